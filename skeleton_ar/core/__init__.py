@@ -1,0 +1,1 @@
+"""Frames, skeletons, keyframes, events and errors. NumPy only."""

@@ -1,0 +1,40 @@
+"""The start or the end of one person's action."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from skeleton_ar.core.segment import Segment
+from skeleton_ar.core.stamps import SECOND, Stamp
+
+EndReason = Literal["finished", "person_lost", "input_ended"]
+
+
+@dataclass(frozen=True)
+class Event:
+    id: int
+    track: int
+    label: str
+    start: Stamp
+    end: Stamp  # while the action goes on, the last moment that it was seen
+    score: float
+    box: tuple[float, ...]  # left, top, right, bottom, in pixels
+    reason: EndReason | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.reason is not None
+
+    def to_segment(self) -> Segment:
+        return Segment(self.label, self.start / SECOND, self.end / SECOND)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "track": self.track,
+            "label": self.label,
+            "start": round(self.start / SECOND, 3),
+            "end": round(self.end / SECOND, 3) if self.ended else None,
+            "score": round(self.score, 3),
+            "box": [round(edge) for edge in self.box],
+            "reason": self.reason,
+        }

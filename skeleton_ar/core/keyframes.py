@@ -1,0 +1,15 @@
+"""What the selector tells the action network about one person."""
+
+from dataclasses import dataclass
+
+from skeleton_ar.core.arrays import Flags, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Keyframes:
+    track: int
+    box: Floats  # left, top, right, bottom, in the newest frame
+    stamps: Ints  # the frame at each step of the window, oldest first
+    attention: Floats  # per step; sums to 1
+    chosen: Flags  # per step; true for the keyframes
+    logits: Floats  # per class, from the skeleton alone

@@ -1,0 +1,1 @@
+"""Preprocessing, and the cache of what it extracts."""

@@ -1,0 +1,54 @@
+"""One person's recent past, resampled so that the frame rate doesn't matter."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from skeleton_ar.core.arrays import Floats, Ints
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.stamps import SECOND
+
+
+@dataclass(frozen=True)
+class WindowSpec:
+    seconds: float = 2.4
+    steps: int = 32
+    keyframes: int = 4
+    stride_seconds: float = 0.1  # how often a window is classified
+
+    def __post_init__(self) -> None:
+        if min(self.seconds, self.steps, self.keyframes) <= 0 or self.steps % self.keyframes:
+            raise InputError(f"{self} must be positive, with steps a multiple of keyframes")
+
+
+@dataclass(frozen=True)
+class Window:
+    stamps: Ints  # the nearest real frame at each step, oldest first
+    keypoints: Floats  # steps × 17 × 2, interpolated
+    scores: Floats  # steps × 17
+
+    @classmethod
+    def from_history(
+        cls, stamps: Ints, keypoints: Floats, scores: Floats, spec: WindowSpec
+    ) -> Window:
+        """The window that ends at the last frame. Before the first, the person stands still."""
+        wanted = np.linspace(-spec.seconds, 0, spec.steps)
+        times = (stamps - stamps[-1]) / SECOND
+        nearest, keypoints, scores = interpolate(times, keypoints, scores, wanted)
+        return cls(stamps[nearest], keypoints, scores)
+
+
+def interpolate(
+    times: Floats, keypoints: Floats, scores: Floats, wanted: Floats
+) -> tuple[Ints, Floats, Floats]:
+    """At each wanted time: the nearest frame's index, and the keypoints and scores."""
+    position = np.interp(wanted, times, np.arange(len(times)))
+    before, after = np.floor(position).astype(int), np.ceil(position).astype(int)
+    share = (position - before)[:, np.newaxis, np.newaxis]
+    return (
+        np.round(position).astype(int),
+        keypoints[before] * (1 - share) + keypoints[after] * share,
+        np.minimum(scores[before], scores[after]),
+    )

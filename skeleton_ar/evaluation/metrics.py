@@ -1,0 +1,70 @@
+"""Segment scores, as Lea and others (2017) define them. All are in percent."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from skeleton_ar.core.segment import BACKGROUND, IGNORE, Segment
+
+
+@dataclass(frozen=True)
+class Matches:
+    found: int = 0
+    false: int = 0
+    missed: int = 0
+
+    def __add__(self, other: Matches) -> Matches:
+        return Matches(self.found + other.found, self.false + other.false, self.missed + other.missed)
+
+    def f_score(self, beta: float = 1.0) -> float:
+        """A `beta` under 1 minds false events more than missed ones."""
+        right = (1 + beta**2) * self.found
+        total = right + beta**2 * self.missed + self.false
+        return 100 * right / total if total else 100.0
+
+
+def scored(truth: Sequence[Segment], found: Sequence[Segment]) -> tuple[list[Segment], ...]:
+    """Both lists, without ignored time and what was found mostly within it."""
+    ignored = [segment for segment in truth if segment.label == IGNORE]
+    return (
+        [segment for segment in truth if segment.label != IGNORE],
+        [each for each in found if sum(map(each.overlap, ignored)) <= each.duration / 2],
+    )
+
+
+def match_segments(truth: Sequence[Segment], found: Sequence[Segment], min_iou: float) -> Matches:
+    """Each true segment can be found once; finding it again is a false event."""
+    truth, found = scored(truth, found)
+    hit = set()
+    for segment in found:
+        ious = [segment.iou(true) * (true.label == segment.label) for true in truth]
+        if ious and max(ious) >= min_iou:
+            hit.add(np.argmax(ious))
+    return Matches(len(hit), len(found) - len(hit), len(truth) - len(hit))
+
+
+def edit_score(truth: Sequence[Segment], found: Sequence[Segment]) -> float:
+    """How alike the two orders of labels are, by Levenshtein distance."""
+    truth, found = scored(truth, found)
+    distances = list(range(len(found) + 1))
+    for row, true in enumerate(truth, 1):
+        above, distances = distances, [row]
+        for column, segment in enumerate(found):
+            swap = above[column] + (true.label != segment.label)
+            distances.append(min(swap, above[column + 1] + 1, distances[-1] + 1))
+    return 100 * (1 - distances[-1] / max(len(truth), len(found), 1))
+
+
+def frame_accuracy(
+    truth: Sequence[Segment], found: Sequence[Segment], times: Sequence[float]
+) -> float:
+    moments = np.asarray(times)
+    true, predicted = np.full((2, len(moments)), BACKGROUND, object)
+    for labels, segments in ((true, truth), (predicted, found)):
+        for segment in segments:
+            labels[(segment.start <= moments) & (moments < segment.end)] = segment.label
+    agree = (true == predicted)[true != IGNORE]
+    return 100 * float(agree.mean()) if len(agree) else 100.0

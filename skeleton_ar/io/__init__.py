@@ -1,0 +1,1 @@
+"""Videos, label tables and message codecs."""

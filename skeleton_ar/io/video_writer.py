@@ -1,0 +1,60 @@
+"""Writing H.264 videos that keep each frame's time."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+import av
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.frame import Frame
+from skeleton_ar.core.stamps import SECOND, Stamp
+from skeleton_ar.io.cache import replacing
+
+_TICK = Fraction(1, 1000)
+_SUFFIXES = (".mp4", ".mkv", ".mov")
+
+
+def check_video_output(path: Path, source: Path | None = None) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"{path}: a saved video must end in one of {', '.join(_SUFFIXES)}")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: the folder {path.parent} doesn't exist")
+    if source and source.exists() and path.exists() and path.samefile(source):
+        raise InputError(f"{path}: is the video being read; save under another name")
+
+
+class VideoWriter:
+    """The file is made with the first frame, whose size later ones are scaled to."""
+
+    def __init__(self, path: Path) -> None:
+        check_video_output(path)
+        self._container = av.open(str(path.resolve()), "w")
+        self._stream = self._container.add_stream("libx264", options={"preset": "veryfast"})
+        self._stream.codec_context.time_base = _TICK
+        self._origin: Stamp | None = None
+        self._last_tick = -1
+
+    def write(self, frame: Frame) -> None:
+        if self._origin is None:
+            self._origin = frame.stamp
+            # H.264's usual colour format needs even sides.
+            self._stream.height, self._stream.width = (n + n % 2 for n in frame.image.shape[:2])
+        tick = round((frame.stamp - self._origin) / SECOND / _TICK)
+        self._last_tick = max(tick, self._last_tick + 1)
+        picture = av.VideoFrame.from_ndarray(frame.image, format="rgb24")
+        picture.pts, picture.time_base = self._last_tick, _TICK
+        self._container.mux(self._stream.encode(picture))
+
+    def close(self) -> None:
+        if self._origin is not None:
+            self._container.mux(self._stream.encode())
+        self._container.close()
+
+
+def write_video(path: Path, frames: Iterable[Frame]) -> None:
+    with replacing(path) as scratch:
+        writer = VideoWriter(scratch)
+        for frame in frames:
+            writer.write(frame)
+        writer.close()

@@ -1,0 +1,41 @@
+"""Sets takes aside, to choose thresholds on and to say how well a model does."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.data.take import Take
+
+_SHARE = 0.2
+
+
+def split_takes(takes: Sequence[Take]) -> tuple[list[Take], list[Take]]:
+    """Training and held-out takes: about a fifth of the people, or else of each label's takes.
+
+    Every label stays in training, so with a single take of each, nothing is held out.
+    """
+    filmed = {take.subject for take in takes if take.segments and take.crops is not None}
+    subjects = sorted(filmed - {""})
+    if len(subjects) > 1:
+        aside = set(subjects[::-1][:: round(1 / _SHARE)])
+        training = [take for take in takes if take.subject not in aside]
+        if _count_labels(training).keys() == _count_labels(takes).keys():
+            return training, [take for take in takes if take.subject in aside]
+
+    remaining = _count_labels(takes)
+    keep = {label: max(math.floor(count * (1 - _SHARE)), 1) for label, count in remaining.items()}
+    training, held_out = [], []
+    for take in reversed(takes):
+        labels = _count_labels([take])
+        spare = all(remaining[label] > keep[label] for label in labels)
+        (held_out if spare else training).append(take)
+        if spare:
+            remaining -= labels
+    return training, held_out
+
+
+def _count_labels(takes: Sequence[Take]) -> Counter[str]:
+    """How many takes show each label."""
+    labels = ({segment.label for segment in take.segments} or {BACKGROUND} for take in takes)
+    return Counter(label for each in labels for label in each)

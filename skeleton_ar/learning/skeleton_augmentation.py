@@ -1,0 +1,66 @@
+"""Other bodies, other cameras and other pose back ends, made from one skeleton sequence."""
+
+import numpy as np
+from numpy.random import Generator
+
+from skeleton_ar.core import joints
+from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.body import body_centre, body_scale
+from skeleton_ar.data.window import Window
+from skeleton_ar.learning.viewpoint import Viewpoint
+
+_HEAD = [joints.NOSE, *joints.EYES, *joints.EARS]
+_ARMS = [*joints.ELBOWS, *joints.WRISTS]
+# Pose models err most at the ends of the limbs.
+_ERROR_BY_JOINT = np.array([0.5] * 5 + [0.7] * 2 + [1.0] * 2 + [1.2] * 2 + [1.0] * 6)[:, np.newaxis]
+
+
+def augment_skeleton(window: Window, view: Viewpoint, rng: Generator) -> Window:
+    keypoints, scores = window.keypoints.copy(), window.scores.copy()
+    if view.mirrored:
+        keypoints, scores = keypoints[:, joints.MIRRORED] * (-1, 1), scores[:, joints.MIRRORED]
+    torso = float(body_scale(keypoints).mean())
+    _reshape_body(keypoints, torso, rng)
+    keypoints = keypoints @ (np.eye(2) + rng.normal(0, 0.06, (2, 2)))
+    keypoints += _drift(len(keypoints), rng) * torso * rng.uniform(0, 0.04)
+    keypoints += rng.normal(0, torso * rng.uniform(0, 0.018), keypoints.shape) * _ERROR_BY_JOINT
+    _misplace_joints(keypoints, scores, torso, rng)
+    _hide_below(keypoints, scores, view.bottom * torso, rng)
+    return Window(window.stamps, keypoints, scores)
+
+
+def _reshape_body(keypoints: Floats, torso: float, rng: Generator) -> None:
+    shoulders = np.tile(keypoints[:, joints.SHOULDERS], (1, 2, 1))
+    keypoints[:, _ARMS] = shoulders + (keypoints[:, _ARMS] - shoulders) * rng.uniform(0.88, 1.12)
+    keypoints[:, _HEAD] += rng.normal(0, 0.035 * torso, 2)
+    keypoints += rng.normal(0, 0.02 * torso, keypoints.shape[1:]) * _ERROR_BY_JOINT
+
+
+def _drift(steps: int, rng: Generator) -> Floats:
+    """A slow wander of every joint, as from swaying and walking."""
+    phases = rng.uniform(0, 2 * np.pi, (len(joints.COCO_JOINTS), 2))
+    cycles = rng.uniform(0.3, 2.5) * np.linspace(0, 2 * np.pi, steps)
+    return np.sin(cycles[:, np.newaxis, np.newaxis] + phases) * _ERROR_BY_JOINT
+
+
+def _misplace_joints(keypoints: Floats, scores: Floats, torso: float, rng: Generator) -> None:
+    """For a moment, a joint jumps away, is lost, or is taken for the other side's."""
+    for _ in range(rng.poisson(1.5)):
+        start, joint, fault = rng.integers(len(keypoints)), rng.choice(_ARMS), rng.random()
+        steps = slice(start, start + rng.integers(1, 3))
+        if fault < 0.5:
+            keypoints[steps, joint] += rng.normal(0, 0.2 * torso, 2)
+        elif fault < 0.85:
+            scores[steps, joint] = 0
+        else:
+            keypoints[steps, joint] = keypoints[steps, joints.MIRRORED[joint]]
+
+
+def _hide_below(keypoints: Floats, scores: Floats, depth: float, rng: Generator) -> None:
+    """BlazePose guesses joints past the picture's edge; Keypoint R-CNN leaves them at it."""
+    edge = body_centre(keypoints)[:, 1].mean() + depth
+    hidden = keypoints[..., 1] > edge
+    if rng.random() < 0.4:
+        keypoints[hidden, 1] = edge
+    if rng.random() < 0.85:
+        scores[hidden] = 0

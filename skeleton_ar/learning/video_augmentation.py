@@ -1,0 +1,74 @@
+"""Other rooms, clothes, light and cameras, made from one clip of crops."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from skeleton_ar.core.arrays import Pixels
+from skeleton_ar.data.crops import PADDING, CropSpec
+from skeleton_ar.learning.viewpoint import Viewpoint
+from skeleton_ar.sample.figure import random_colour
+
+_NEW_ROOM_CHANCE = 0.75
+
+
+def augment_video(
+    crops: list[Pixels], steps: list[int], view: Viewpoint, spec: CropSpec, rng: Generator
+) -> Pixels:
+    """From RGBA crops at the given steps of a window to frames × height × width × RGB."""
+    size = spec.pixels
+    # As one tall image, the whole clip takes a single call of each operation.
+    clip = np.concatenate(crops)
+    image = _recolour(cv2.cvtColor(clip, cv2.COLOR_RGBA2RGB), rng)
+    if rng.random() < _NEW_ROOM_CHANCE:
+        person = cv2.extractChannel(clip, 3).astype(np.float32) / 255
+        image = cv2.blendLinear(image, _room(size, steps, rng), person, 1 - person)
+    if rng.random() < 0.3:
+        image = cv2.GaussianBlur(image, (5, 5), rng.uniform(0.4, 1.2))
+    frames = _relight(image, rng).reshape(-1, size, size, 3)
+    frames[:, round(size * min(0.5 + view.bottom / spec.torsos, 1)) :] = PADDING
+    return _reframe(frames, view.mirrored, rng)
+
+
+def _recolour(image: Pixels, rng: Generator) -> Pixels:
+    mixing = np.eye(3) + rng.normal(0, 0.08, (3, 3))
+    mixing *= rng.normal(1, 0.06, (3, 1)) / mixing.sum(axis=1, keepdims=True)
+    if rng.random() < 0.25:
+        mixing = rng.permutation(mixing)
+    greyness = rng.uniform(-0.4, 1.0)
+    return cv2.transform(image, mixing * (1 - greyness) + greyness / 3)
+
+
+def _relight(image: Pixels, rng: Generator) -> Pixels:
+    levels = np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.3))
+    levels = levels * rng.uniform(0.5, 1.2) + rng.uniform(-0.05, 0.15)
+    return cv2.LUT(image, np.clip(levels * 255, 0, 255).astype(np.uint8))
+
+
+def _room(size: int, steps: list[int], rng: Generator) -> Pixels:
+    """Shaded walls and clutter, which slide past as behind a walker or a moving camera."""
+    shades = np.clip(random_colour(rng) + rng.normal(0, 20, (4, 4, 1)), 0, 255).astype(np.uint8)
+    room = cv2.resize(shades, (2 * size, 2 * size))
+    for _ in range(rng.integers(0, 30)):
+        corner = rng.integers(0, 2 * size, 2)
+        opposite = corner + (rng.normal(0, 1, 2) * rng.choice([3, 15, 50], 2)).astype(int)
+        draw = cv2.rectangle if rng.random() < 0.7 else cv2.line
+        draw(room, corner.tolist(), opposite.tolist(), random_colour(rng), int(rng.choice([1, 3, 12])))
+    room = cv2.blur(room, (2, 2))
+    velocity = rng.normal(0, 1, 2) * (0.8, 0.2) * (rng.random() < 0.4)
+    shake = rng.normal(0, rng.uniform(0, 0.8), (len(steps), 2))
+    corners = np.clip(size / 2 + np.outer(steps, velocity) + shake, 0, size).astype(int)
+    return np.concatenate([room[y : y + size, x : x + size] for x, y in corners])
+
+
+def _reframe(frames: Pixels, mirrored: bool, rng: Generator) -> Pixels:
+    size = frames.shape[1]
+    transform = cv2.getRotationMatrix2D((size / 2,) * 2, rng.normal(0, 4), rng.uniform(0.88, 1.15))
+    transform[:, 2] += rng.normal(0, 0.025 * size, 2)
+    if mirrored:
+        transform[0] = (0, 0, size - 1) - transform[0]
+    moved, tremor = [], rng.uniform(0, 0.006 * size)
+    for frame in frames:
+        shaken = transform + np.outer(rng.normal(0, tremor, 2), (0, 0, 1))
+        moved.append(cv2.warpAffine(frame, shaken, (size, size), borderMode=cv2.BORDER_REPLICATE))
+    return np.stack(moved)

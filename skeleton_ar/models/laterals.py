@@ -1,0 +1,54 @@
+"""The units through which BCCN's pathways teach each other (BCCN paper, Figs. 4 and 5).
+
+Each starts at zero, so that it doesn't upset the ImageNet features that it is added to.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from skeleton_ar.models.pathway import stack_frames
+
+_PYRAMID = {1: 2, 3: 4, 5: 4}  # kernel size: what it divides the channels by
+
+
+class KeyframeToTemporal(nn.Module):
+    """KTT: fewer channels, inflated over each keyframe's chunk of time."""
+
+    def __init__(self, keyframe_channels: int, temporal_channels: int, *, ratio: int) -> None:
+        super().__init__()
+        self.reduce = nn.Conv2d(keyframe_channels, temporal_channels, 1, bias=False)
+        self.norm = _silent_norm(temporal_channels)
+        self._ratio = ratio
+
+    def forward(self, keyframes: Tensor) -> Tensor:
+        return torch.repeat_interleave(self.norm(self.reduce(keyframes)), self._ratio, dim=0)
+
+
+class TemporalToKeyframe(nn.Module):
+    """TTK: more channels, compressed over time, by kernels of several sizes."""
+
+    def __init__(self, temporal_channels: int, keyframe_channels: int, *, ratio: int) -> None:
+        super().__init__()
+        self.pyramid = nn.ModuleList(
+            nn.Conv2d(
+                temporal_channels * ratio,
+                keyframe_channels // divisor,
+                kernel_size=size,
+                padding=size // 2,
+                bias=False,
+            )
+            for size, divisor in _PYRAMID.items()
+        )
+        self.norm = _silent_norm(keyframe_channels)
+        self._ratio = ratio
+
+    def forward(self, temporal: Tensor) -> Tensor:
+        chunks = stack_frames(temporal, self._ratio)
+        merged: Tensor = self.norm(torch.cat([level(chunks) for level in self.pyramid], dim=1))
+        return merged
+
+
+def _silent_norm(channels: int) -> nn.BatchNorm2d:
+    norm = nn.BatchNorm2d(channels)
+    nn.init.zeros_(norm.weight)
+    return norm

@@ -1,0 +1,1 @@
+"""The stages that the ROS nodes, offline recognition and training share."""

@@ -1,0 +1,109 @@
+"""BlazePose (Bazarevsky and others, 2020) for several people, on LiteRT."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from skeleton_ar.core.arrays import Floats, Pixels, sigmoid
+from skeleton_ar.core.body import body_centre, body_scale
+from skeleton_ar.core.frame import Frame
+from skeleton_ar.core.joints import NOSE
+from skeleton_ar.core.stamps import Stamp, seconds_apart
+from skeleton_ar.pose.blazepose_detector import BlazePoseDetector
+from skeleton_ar.pose.blazepose_weights import DETECTOR, LANDMARKER, blazepose_weights
+from skeleton_ar.pose.estimator import Pose, Silhouette
+from skeleton_ar.pose.litert import LiteRtNetwork
+from skeleton_ar.pose.region import Region
+
+COCO_LANDMARKS = [0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28]
+_NEXT_REGION_LANDMARKS = [33, 34]
+_SIZE = 256
+_HEATMAP_RADIUS = 3
+_SEARCH_SECONDS = 0.5
+_EMPTY_SEARCH_SECONDS = 0.15
+_SAME_PERSON_TORSOS = 0.35
+
+
+class BlazePose:
+    """Follows each person from their last pose, and looks for new people now and then."""
+
+    def __init__(self, weights: Path | None, *, min_score: float, max_people: int) -> None:
+        folder = blazepose_weights(weights)
+        self._detector = BlazePoseDetector(folder / DETECTOR, min_score)
+        self._landmarker = LiteRtNetwork(folder / LANDMARKER)
+        self._min_score = min_score
+        self._max_people = max_people
+        self._regions: list[Region] = []
+        self._searched: Stamp | None = None
+
+    def reset(self) -> None:
+        self._regions, self._searched = [], None
+
+    def estimate(self, frame: Frame) -> list[Pose]:
+        followed, self._regions = self._regions, []
+        poses: list[Pose] = []
+        for region in followed:
+            self._admit(self._fit(frame.image, region), poses)
+        if len(poses) < len(followed) or self._search_is_due(frame.stamp):
+            self._searched = frame.stamp
+            self._search(frame.image, poses)
+        return poses
+
+    def _search_is_due(self, stamp: Stamp) -> bool:
+        pause = _SEARCH_SECONDS if self._regions else _EMPTY_SEARCH_SECONDS
+        return self._searched is None or seconds_apart(self._searched, stamp) >= pause
+
+    def _search(self, image: Pixels, poses: list[Pose]) -> None:
+        for detection in self._detector.detect(image):
+            known = any(_near(detection.face, pose.keypoints[NOSE], pose) for pose in poses)
+            if known or len(poses) >= self._max_people:
+                continue
+            # The detector's region is rough; a second look from the first pose settles it.
+            if rough := self._fit(image, detection.body):
+                self._admit(self._fit(image, rough[1]), poses)
+
+    def _admit(self, fit: tuple[Pose, Region] | None, poses: list[Pose]) -> None:
+        """Keep a pose, unless its region has slid onto somebody who is already followed."""
+        if fit is None:
+            return
+        pose, next_region = fit
+        centre = body_centre(pose.keypoints)
+        if not any(_near(centre, body_centre(other.keypoints), other) for other in poses):
+            poses.append(pose)
+            self._regions.append(next_region)
+
+    def _fit(self, image: Pixels, region: Region) -> tuple[Pose, Region] | None:
+        picture = region.cut(image, _SIZE, cv2.BORDER_REPLICATE)
+        landmarks, presence, mask, heatmaps, _ = self._landmarker(picture)
+        if presence[0] < self._min_score:
+            return None
+        landmarks = landmarks.reshape(-1, 5)
+        wanted = COCO_LANDMARKS + _NEXT_REGION_LANDMARKS
+        points = np.array([_refine(landmarks[n, :2], heatmaps[..., n]) for n in wanted])
+        points = region.locate(points, _SIZE).astype(np.float32)
+        keypoints, (hips, above_head) = points[:-2], points[-2:]
+        # BlazePose is often sure of joints that it only guesses beyond the picture's edge.
+        inside = ((keypoints >= 0) & (keypoints < image.shape[1::-1])).all(axis=1)
+        scores = sigmoid(landmarks[COCO_LANDMARKS, 3]) * inside
+        silhouette = Silhouette((sigmoid(mask) * 255).astype(np.uint8), region.to_image(_SIZE))
+        return Pose(keypoints, scores, silhouette), Region.around_body(hips, above_head)
+
+
+def _near(first: Floats, second: Floats, pose: Pose) -> bool:
+    return bool(np.linalg.norm(first - second) < _SAME_PERSON_TORSOS * body_scale(pose.keypoints))
+
+
+def _refine(point: Floats, heatmap: Floats) -> Floats:
+    """Move a landmark to the centre of the heat around it, where there is enough."""
+    cell = _SIZE / len(heatmap)
+    if point.min() < 0 or point.max() >= _SIZE:
+        return point
+    column, row = (point / cell).astype(int)
+    left, top = max(column - _HEATMAP_RADIUS, 0), max(row - _HEATMAP_RADIUS, 0)
+    heat = sigmoid(heatmap[top : row + _HEATMAP_RADIUS + 1, left : column + _HEATMAP_RADIUS + 1])
+    if heat.max() < 0.5:
+        return point
+    rows, columns = np.indices(heat.shape)
+    centre = np.array([(columns * heat).sum(), (rows * heat).sum()]) / heat.sum()
+    return (centre + (left, top)) * cell

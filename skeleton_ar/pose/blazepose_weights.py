@@ -1,0 +1,66 @@
+"""Google's BlazePose weights, taken from the last mediapipe wheel that holds them."""
+
+import logging
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.io.cache import cache_folder, file_digest, replacing
+
+DETECTOR = "pose_detection.tflite"
+LANDMARKER = "pose_landmark_full.tflite"
+_DIGESTS = {
+    DETECTOR: "9ba9dd3d42efaaba86b4ff0122b06f29c4122e756b329d89dca1e297fd8f866c",
+    LANDMARKER: "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
+}
+_WHEEL = "mediapipe==0.10.21"
+# The weights are the same in every wheel, so each machine asks for one that is known to exist.
+_PIP_DOWNLOAD = (
+    f"-m pip download {_WHEEL} --quiet --no-deps --retries=1 --only-binary=:all: "
+    "--platform=manylinux_2_28_x86_64 --python-version=3.11"
+)
+
+_log = logging.getLogger(__name__)
+
+
+def blazepose_weights(folder: Path | None = None) -> Path:
+    """A folder with both networks: the user's, or else the cache, filled on first use."""
+    if folder is None:
+        folder = cache_folder("blazepose")
+        if _faulty_files(folder):
+            _download(folder)
+    if faulty := _faulty_files(folder):
+        raise InputError(
+            f"{folder}: BlazePose's {' and '.join(faulty)} must be there, as in {_WHEEL}, "
+            "but can't be found or differ"
+        )
+    return folder
+
+
+def _faulty_files(folder: Path) -> list[str]:
+    return [
+        name
+        for name, digest in _DIGESTS.items()
+        if not (folder / name).is_file() or file_digest(folder / name) != digest
+    ]
+
+
+def _download(folder: Path) -> None:
+    _log.info("Downloading BlazePose's weights (36 MB), once")
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [sys.executable, *_PIP_DOWNLOAD.split(), "--dest", scratch]
+        pip = subprocess.run(command, capture_output=True, text=True, check=False)
+        if pip.returncode:
+            cause = pip.stderr.strip().rpartition("\n")[2]
+            raise InputError(
+                f"BlazePose's weights can't be downloaded ({cause}). Connect to the internet, or "
+                f"give a folder with {DETECTOR} and {LANDMARKER} from {_WHEEL} as the pose weights"
+            )
+        with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
+            for member in wheel.namelist():
+                if (name := Path(member).name) in _DIGESTS:
+                    with replacing(folder / name) as target:
+                        target.write_bytes(wheel.read(member))

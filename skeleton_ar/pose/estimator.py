@@ -1,0 +1,28 @@
+"""What a pose back end provides."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.frame import Frame
+
+
+@dataclass(frozen=True)
+class Silhouette:
+    mask: Pixels  # 255 on the person
+    to_image: Floats  # 2 × 3, from the mask's pixels to the image's
+
+
+@dataclass(frozen=True)
+class Pose:
+    keypoints: Floats  # 17 × 2, in the image's pixels
+    scores: Floats  # 17, from 0 to 1
+    silhouette: Silhouette | None = None  # lets training replace the background
+
+
+class PoseEstimator(Protocol):
+    def estimate(self, frame: Frame) -> list[Pose]:
+        """The people in the next frame of a stream."""
+
+    def reset(self) -> None:
+        """Forget the earlier frames."""

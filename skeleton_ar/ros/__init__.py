@@ -1,0 +1,1 @@
+"""The nodes, and the graph that they form."""

@@ -1,0 +1,1 @@
+"""A drawn figure that performs gestures, so that no camera is needed to try them."""

@@ -1,0 +1,48 @@
+"""Where a hand goes, in torso lengths from between the shoulders: (outward, down, forward)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from skeleton_ar.core.arrays import Floats
+
+Point = Sequence[float] | Floats
+
+RATE = 60
+HANGING = (0.4, 0.98, 0.08)
+_ROUNDING = np.hanning(15) / np.hanning(15).sum()
+
+
+class HandPath:
+    """Built by chaining moves. A fourth value tilts the hand at the wrist, in radians."""
+
+    def __init__(self, start: Point = HANGING) -> None:
+        self._samples: Floats = np.array([[*start, 0.0]])
+
+    @property
+    def seconds(self) -> float:
+        return len(self._samples) / RATE
+
+    def to(self, target: Point, seconds: float) -> HandPath:
+        steps = np.linspace(self._samples[-1], [*target, 0.0], round(seconds * RATE) + 1)
+        return self._extend(steps[1:])
+
+    def hold(self, seconds: float) -> HandPath:
+        return self.to(self._samples[-1, :3], seconds)
+
+    def swing(self, reach: Point, *, hertz: float, seconds: float, tilt: float = 0.0) -> HandPath:
+        phase = np.sin(2 * np.pi * hertz * np.arange(round(seconds * RATE)) / RATE)
+        return self._extend(self._samples[-1] + np.outer(phase, [*reach, tilt]))
+
+    def sample(self, times: Floats) -> Floats:
+        """Times × 4, with the corners rounded as an arm's inertia would."""
+        padded = np.pad(self._samples, ((len(_ROUNDING) // 2,) * 2, (0, 0)), mode="edge")
+        known = np.arange(len(self._samples)) / RATE
+        smooth = [np.convolve(values, _ROUNDING, "valid") for values in padded.T]
+        return np.column_stack([np.interp(times, known, values) for values in smooth])
+
+    def _extend(self, samples: Floats) -> HandPath:
+        self._samples = np.concatenate([self._samples, samples])
+        return self

@@ -1,0 +1,68 @@
+"""Takes of randomly built and dressed figures, with their true joints."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.joints import COCO_JOINTS
+from skeleton_ar.core.segment import Segment
+from skeleton_ar.core.stamps import SECOND
+from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.take import Take
+from skeleton_ar.sample.figure import Colour, Figure, random_colour
+from skeleton_ar.sample.gestures import GESTURES, Movement
+from skeleton_ar.sample.painter import Painter
+from training.everyday import EVERYDAY, resting_place
+
+_FPS = 30
+_REST_SECONDS = 0.3
+_TORSO_PIXELS = 100
+_EVERYDAY_PER_FIGURE = 8
+
+
+@dataclass(frozen=True)
+class _PaintedCrops:
+    """Painted when asked for, since thousands of takes wouldn't fit in memory."""
+
+    figure: Figure
+    points: Floats
+    holds_object: bool
+    wall: Colour
+    spec: CropSpec
+
+    def __getitem__(self, frame: int) -> Pixels:
+        size = self.spec.pixels
+        crop = np.full((size, size, 4), (*self.wall, 0), np.uint8)
+        painter = Painter(crop, (size / 2, size / 2), size / self.spec.torsos)
+        painter.paint(self.figure, self.points[frame], holds_object=self.holds_object)
+        return crop
+
+
+def drawn_takes(figures: int, spec: CropSpec, rng: Generator) -> list[Take]:
+    """Each figure does the gestures too, or the model would learn that drawings do nothing."""
+    takes = []
+    for number in range(figures):
+        figure, wall, rest = Figure.random(rng), random_colour(rng), resting_place(rng)
+        chores = rng.integers(len(EVERYDAY), size=_EVERYDAY_PER_FIGURE)
+        movements: list[tuple[str | None, Movement]] = [
+            *((label, GESTURES[label](rng, rest)) for label in (*GESTURES, "wave")),
+            *((None, EVERYDAY[index](rng, rest)) for index in chores),
+        ]
+        for label, movement in movements:
+            times = np.arange(0, movement.seconds + 2 * _REST_SECONDS, 1 / _FPS)
+            points = figure.perform(movement, times - _REST_SECONDS).astype(np.float32)
+            keypoints = points[:, : len(COCO_JOINTS), :2] * _TORSO_PIXELS
+            span = _REST_SECONDS, _REST_SECONDS + movement.seconds
+            takes.append(
+                Take(
+                    f"figure {number}",
+                    (times * SECOND).astype(np.int64),
+                    keypoints,
+                    np.ones(keypoints.shape[:2], np.float32),
+                    _PaintedCrops(figure, points, movement.holds_object, wall, spec),
+                    (Segment(label, *span),) if label else (),
+                )
+            )
+    return takes

@@ -1,0 +1,50 @@
+"""UTD-MHAD's Kinect skeletons, as cameras at several angles would see them."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from skeleton_ar.core import joints
+from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.core.stamps import SECOND
+from skeleton_ar.data.take import Take
+from skeleton_ar.io.label_table import read_label_table
+from skeleton_ar.sample.figure import turned
+
+_ANGLES = (-0.45, 0.0, 0.45)
+_PIXELS_PER_METRE = 200
+# The files' stamps are nominal. Against the videos of the same takes, the clock runs this slow.
+_STRETCH = 1.5
+# Seen from the front these can't be told from a throw or a wave, and so teach only confusion.
+_LOOK_ALIKES = {"pick_up_and_throw", "tennis_serve", "knock", "catch"}
+
+
+def kinect_takes(table: Path, gestures: Collection[str]) -> list[Take]:
+    """The gestures keep their labels, or the model would learn that a Kinect sees none."""
+    takes = []
+    for row in read_label_table(table):
+        if row.label in _LOOK_ALIKES:
+            continue
+        with np.load(row.recording) as clip:
+            stamps = (clip["stamps"] * _STRETCH * SECOND).astype(np.int64)
+            points = _coco_points(clip["keypoints"], clip["joint_names"].tolist())
+        for angle in _ANGLES:
+            keypoints = turned(points, angle)[..., :2] * _PIXELS_PER_METRE
+            take = Take(row.subject, stamps, keypoints, np.ones(keypoints.shape[:2]), None)
+            label = row.label if row.label in gestures else BACKGROUND
+            takes.append(replace(take, segments=take.locate(label)))
+    return takes
+
+
+def _coco_points(points: Floats, names: list[str]) -> Floats:
+    """COCO's joints in the figure's axes. The head stands in for the whole face."""
+    order = [names.index(name if name in names else "head") for name in joints.COCO_JOINTS]
+    coco = -(points[:, order] - points[0, order].mean(axis=0))
+    # The Kinect's head is the skull's middle and its hips are the waist; COCO's lie lower.
+    down = coco[:, joints.HIPS].mean(axis=1) - coco[:, joints.SHOULDERS].mean(axis=1)
+    coco[:, [joints.NOSE, *joints.EYES, *joints.EARS]] += 0.3 * down[:, np.newaxis]
+    coco[:, joints.HIPS] += 0.28 * down[:, np.newaxis]
+    return coco

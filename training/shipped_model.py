@@ -1,0 +1,73 @@
+"""Train the shipped model: python -m training.shipped_model DATA [-o FOLDER].
+
+Run it again after an interruption, and it carries on.
+"""
+
+import argparse
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.data.dataset import Dataset
+from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.take import Take, load_takes
+from skeleton_ar.learning.recipe import Recipe, Schedule
+from skeleton_ar.learning.trainer import train_model
+from skeleton_ar.models.folder import SHIPPED_MODEL, prepare_model_output
+from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.pose.backends import PoseSettings
+from skeleton_ar.sample.gestures import GESTURES
+from training.drawn_takes import drawn_takes
+from training.kinect_takes import kinect_takes
+
+MANIFEST = Manifest(
+    labels=(BACKGROUND, *sorted(GESTURES)),
+    # What a desk webcam sees.
+    joints=(
+        "nose",
+        *(f"{side}_{part}" for part in ("shoulder", "elbow", "wrist") for side in ("left", "right")),
+    ),
+)
+RECIPE = Recipe(
+    selector=Schedule(steps=4000, batch=64, learning_rate=3e-3),
+    action=Schedule(steps=1800, batch=16, learning_rate=2e-3),
+    mirror={"swipe_left": "swipe_right", "swipe_right": "swipe_left"},
+)
+HELD_OUT = {"7", *(f"figure {number}" for number in range(4))}
+_FIGURES = 400
+
+
+def gather_takes(data: Path) -> list[Take]:
+    cache = FootageCache(PoseSettings("blazepose"), MANIFEST.crop)
+    homes = [Take.from_footage(cache.load(video), "home") for video in sorted(data.glob("homes/*.mp4"))]
+    shares = (
+        (0.30, load_takes(Dataset.read(data / "gestures/train.csv"), cache)),
+        (0.03, [take for take in homes if take]),
+        (0.17, kinect_takes(data / "utd-skeleton/train.csv", GESTURES)),
+        (0.50, drawn_takes(_FIGURES, MANIFEST.crop, np.random.default_rng(RECIPE.seed))),
+    )
+    return [replace(take, weight=share / len(takes)) for share, takes in shares for take in takes]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="holds gestures, homes and utd-skeleton")
+    parser.add_argument("-o", "--output", type=Path, default=SHIPPED_MODEL)
+    arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    prepare_model_output(arguments.output)
+    takes = gather_takes(arguments.data)
+    train_model(
+        [take for take in takes if take.subject not in HELD_OUT],
+        [take for take in takes if take.subject in HELD_OUT],
+        manifest=MANIFEST,
+        recipe=RECIPE,
+        output=arguments.output,
+    )
+
+
+if __name__ == "__main__":
+    main()
