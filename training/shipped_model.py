@@ -28,7 +28,11 @@ MANIFEST = Manifest(
     # What a desk webcam sees.
     joints=(
         "nose",
-        *(f"{side}_{part}" for part in ("shoulder", "elbow", "wrist") for side in ("left", "right")),
+        *(
+            f"{side}_{part}"
+            for part in ("shoulder", "elbow", "wrist")
+            for side in ("left", "right")
+        ),
     ),
 )
 RECIPE = Recipe(
@@ -42,7 +46,9 @@ _FIGURES = 400
 
 def gather_takes(data: Path) -> list[Take]:
     cache = FootageCache(PoseSettings("blazepose"), MANIFEST.crop)
-    homes = [Take.from_footage(cache.load(video), "home") for video in sorted(data.glob("homes/*.mp4"))]
+    homes = [
+        Take.from_footage(cache.load(video), "home") for video in sorted(data.glob("homes/*.mp4"))
+    ]
     shares = (
         (0.30, load_takes(Dataset.read(data / "gestures/train.csv"), cache)),
         (0.03, [take for take in homes if take]),

@@ -86,7 +86,9 @@ def _example(rows: list[LabelRow]) -> Example:
     timed: dict[Segment, str] = {}
     for row in rows:
         if row.span is None:
-            raise InputError(f"{row.where}: needs a start and an end, as its recording has other rows")
+            raise InputError(
+                f"{row.where}: needs a start and an end, as its recording has other rows"
+            )
         if row.label != BACKGROUND:
             timed[Segment(row.label, *row.span)] = row.where
     segments = sorted(timed, key=lambda segment: segment.start)

@@ -68,18 +68,19 @@ class Take:
         reach = from_first.max()
         if reach < _STILL_TORSOS:  # a pose that is held throughout
             return (Segment(label, times[0], times[-1]),)
-        start = times[max(np.argmax(from_first > _MOVING_SHARE * reach) - 1, 0)]
+        start = times[max(int(np.argmax(from_first > _MOVING_SHARE * reach)) - 1, 0)]
         if from_first[-1] > _UNFINISHED_SHARE * reach:  # it ends in a pose that is held
             return (Segment(label, start, times[-1]),)
-        return (Segment(label, start, times[np.flatnonzero(from_last > _MOVING_SHARE * reach)[-1]]),)
+        return (
+            Segment(label, start, times[np.flatnonzero(from_last > _MOVING_SHARE * reach)[-1]]),
+        )
 
     def _distance_from(self, frame: int) -> Floats:
         """For each frame, how far its most displaced joint is from that in `frame`."""
         offsets = self.keypoints - body_centre(self.keypoints)[:, np.newaxis]
         positions = offsets / body_scale(self.keypoints)[:, np.newaxis, np.newaxis]
         distances = np.linalg.norm(positions - positions[frame], axis=-1)
-        farthest: Floats = (distances * (self.scores >= MIN_JOINT_SCORE)).max(axis=1)
-        return farthest
+        return (distances * (self.scores >= MIN_JOINT_SCORE)).max(axis=1)
 
 
 def load_takes(dataset: Dataset, cache: FootageCache) -> list[Take]:

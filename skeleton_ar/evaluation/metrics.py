@@ -17,7 +17,9 @@ class Matches:
     missed: int = 0
 
     def __add__(self, other: Matches) -> Matches:
-        return Matches(self.found + other.found, self.false + other.false, self.missed + other.missed)
+        return Matches(
+            self.found + other.found, self.false + other.false, self.missed + other.missed
+        )
 
     def f_score(self, beta: float = 1.0) -> float:
         """A `beta` under 1 minds false events more than missed ones."""

@@ -29,7 +29,9 @@ def score_keys(dataset: Dataset) -> tuple[str, ...]:
     return ("accuracy", *_FORCED_KEYS)
 
 
-def score_dataset(dataset: Dataset, recognizer: Recognizer, cache: FootageCache) -> dict[str, float]:
+def score_dataset(
+    dataset: Dataset, recognizer: Recognizer, cache: FootageCache
+) -> dict[str, float]:
     keys, labels = score_keys(dataset), recognizer.manifest.labels
     if unknown := sorted(set(dataset.actions) - set(labels)):
         raise InputError(f"the model doesn't know {unknown}; its labels are {list(labels)}")
@@ -43,10 +45,14 @@ def finished_events(recognizer: Recognizer, footage: Footage, track: int | None)
     return sorted((each for each in events if track in (None, each.track)), key=lambda e: e.start)
 
 
-def _score_timed(examples: Iterable[tuple[Example, Footage]], recognizer: Recognizer) -> list[float]:
+def _score_timed(
+    examples: Iterable[tuple[Example, Footage]], recognizer: Recognizer
+) -> list[float]:
     accuracies, edits, matches = [], [], dict.fromkeys(_OVERLAPS, Matches())
     for example, footage in examples:
-        found = [event.to_segment() for event in finished_events(recognizer, footage, example.track)]
+        found = [
+            event.to_segment() for event in finished_events(recognizer, footage, example.track)
+        ]
         times = (footage.stamps / SECOND).tolist()
         accuracies.append(frame_accuracy(example.segments, found, times))
         edits.append(edit_score(example.segments, found))
@@ -55,7 +61,9 @@ def _score_timed(examples: Iterable[tuple[Example, Footage]], recognizer: Recogn
     return [fmean(accuracies), fmean(edits), *(each.f_score() for each in matches.values())]
 
 
-def _score_clips(examples: Iterable[tuple[Example, Footage]], recognizer: Recognizer) -> list[float]:
+def _score_clips(
+    examples: Iterable[tuple[Example, Footage]], recognizer: Recognizer
+) -> list[float]:
     right = []
     for example, footage in examples:
         events = finished_events(recognizer, footage, example.track)

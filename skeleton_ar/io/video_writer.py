@@ -46,10 +46,12 @@ class VideoWriter:
         picture.pts, picture.time_base = self._last_tick, _TICK
         self._container.mux(self._stream.encode(picture))
 
-    def close(self) -> None:
+    def close(self) -> bool:
+        """Whether there was anything to save."""
         if self._origin is not None:
             self._container.mux(self._stream.encode())
         self._container.close()
+        return self._origin is not None
 
 
 def write_video(path: Path, frames: Iterable[Frame]) -> None:

@@ -32,7 +32,9 @@ class Batches:
         """Features and labels."""
         return self._draw(size, rng)[2:]
 
-    def videos(self, size: int, selector: Selector, rng: Generator) -> tuple[Tensor, Tensor, Tensor]:
+    def videos(
+        self, size: int, selector: Selector, rng: Generator
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """The keyframes that the selector picks, the temporal pathway's frames, and labels."""
         samples, views, features, labels = self._draw(size, rng)
         window = self._manifest.window

@@ -25,7 +25,8 @@ def split_takes(takes: Sequence[Take]) -> tuple[list[Take], list[Take]]:
 
     remaining = _count_labels(takes)
     keep = {label: max(math.floor(count * (1 - _SHARE)), 1) for label, count in remaining.items()}
-    training, held_out = [], []
+    held_out: list[Take] = []
+    training = []
     for take in reversed(takes):
         labels = _count_labels([take])
         spare = all(remaining[label] > keep[label] for label in labels)

@@ -30,4 +30,6 @@ class Recipe:
     seed: int = 0
 
     def with_effort(self, effort: float) -> Recipe:
-        return replace(self, selector=self.selector.scaled(effort), action=self.action.scaled(effort))
+        return replace(
+            self, selector=self.selector.scaled(effort), action=self.action.scaled(effort)
+        )

@@ -51,7 +51,9 @@ def label_at(segments: Sequence[Segment], time: float) -> str:
 
 
 class WindowSampler:
-    def __init__(self, takes: Sequence[Take], manifest: Manifest, mirror: Mapping[str, str]) -> None:
+    def __init__(
+        self, takes: Sequence[Take], manifest: Manifest, mirror: Mapping[str, str]
+    ) -> None:
         self._takes, self._manifest, self._mirror = takes, manifest, mirror
         self._cumulative_weights = np.cumsum([take.weight for take in takes])
         self._by_subject = defaultdict(list)

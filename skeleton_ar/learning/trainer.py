@@ -45,7 +45,9 @@ def train_model(
     Called again with the same arguments after an interruption, it carries on.
     """
     takes = [*training, *held_out]
-    checkpoints = _checkpoint_folder(takes, (manifest, recipe, init and init.hash, output.resolve()))
+    checkpoints = _checkpoint_folder(
+        takes, (manifest, recipe, init and init.hash, output.resolve())
+    )
     selector, action = initial_networks(manifest, init, recipe.seed)
     run = _Run(selector.to(device), action.to(device), manifest, recipe, device, checkpoints)
     run.fit_selector(training, recipe.selector, "selector")
@@ -65,7 +67,9 @@ def train_model(
         run.fit_selector(takes, recipe.selector.scaled(*final), "selector, all takes")
         run.fit_action(takes, recipe.action.scaled(*final), "action, all takes")
     else:
-        _log.warning("Too few takes to hold any out: the model is untested, with default thresholds")
+        _log.warning(
+            "Too few takes to hold any out: the model is untested, with default thresholds"
+        )
     save_model(output, replace(manifest, training=record), selector, action)
     shutil.rmtree(checkpoints)
 

@@ -34,11 +34,13 @@ class Bccn(nn.Module):
         # Time isn't pooled: order tells left from right, and the label is the newest moment's.
         pooled = keyframes * (widths[-1][0] + ratio * widths[-1][1])
         self.classify = nn.Sequential(nn.Dropout(0.3), nn.Linear(pooled, classes))
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, keyframes: Tensor, frames: Tensor) -> Tensor:
         """From RGB bytes, both (batch, frames, height, width, 3), to logits (batch, classes)."""
-        spatial = nn.functional.max_pool2d(self.keyframe.stem(_normalise(keyframes)), 3, 2, 1).relu()
+        spatial = nn.functional.max_pool2d(
+            self.keyframe.stem(_normalise(keyframes)), 3, 2, 1
+        ).relu()
         # The temporal pathway pools before its stem instead, which quarters the stem's cost.
         small = nn.functional.avg_pool2d(_normalise(frames), 2)
         temporal = self.temporal.stem(_with_changes(small, frames.shape[1])).relu()
@@ -49,8 +51,7 @@ class Bccn(nn.Module):
             spatial = spatial + ttk(temporal)
             spatial, temporal = keyframe_stage(spatial), temporal_stage(temporal)
         pooled = [path.mean(dim=(2, 3)).reshape(len(frames), -1) for path in (spatial, temporal)]
-        logits: Tensor = self.classify(torch.cat(pooled, dim=1))
-        return logits
+        return self.classify(torch.cat(pooled, dim=1))
 
 
 def temporal_steps(window: WindowSpec, spec: BccnSpec) -> range:

@@ -44,8 +44,7 @@ class TemporalToKeyframe(nn.Module):
 
     def forward(self, temporal: Tensor) -> Tensor:
         chunks = stack_frames(temporal, self._ratio)
-        merged: Tensor = self.norm(torch.cat([level(chunks) for level in self.pyramid], dim=1))
-        return merged
+        return self.norm(torch.cat([level(chunks) for level in self.pyramid], dim=1))
 
 
 def _silent_norm(channels: int) -> nn.BatchNorm2d:

@@ -34,5 +34,4 @@ class ActionClassifier:
     def video_logits(self, keyframes: Keyframes, clip: Pixels) -> Floats:
         pathways = (clip[np.newaxis, steps] for steps in (keyframes.chosen, self._steps))
         inputs = [torch.from_numpy(frames).to(self._device) for frames in pathways]
-        logits: Floats = self._network(*inputs)[0].cpu().numpy()
-        return logits
+        return self._network(*inputs)[0].cpu().numpy()

@@ -76,7 +76,9 @@ class EventDecoder:
         score = float(prediction.probabilities[self._labels.index(action.label)])
         if score >= self._thresholds.keep_score:
             box = tuple(prediction.box.tolist())
-            person.action = replace(action, end=person.seen, score=max(action.score, score), box=box)
+            person.action = replace(
+                action, end=person.seen, score=max(action.score, score), box=box
+            )
         elif _lasted(action.end, person.seen, self._thresholds.release_seconds):
             person.action, person.free_since = None, action.end
             return [replace(action, reason="finished")]
@@ -96,7 +98,9 @@ class EventDecoder:
             id=next(self._ids),
             track=prediction.track,
             label=self._labels[candidate],
-            start=max(person.candidate_since - to_stamp(thresholds.lead_seconds), person.free_since),
+            start=max(
+                person.candidate_since - to_stamp(thresholds.lead_seconds), person.free_since
+            ),
             end=person.seen,
             score=score,
             box=tuple(prediction.box.tolist()),

@@ -1,13 +1,11 @@
-"""The stages after pose estimation, chained in one process."""
+"""A model's two networks, ready to go through people who have already been found."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.event import Event
-from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.stamps import Stamp
 from skeleton_ar.data.crops import Sighting
 from skeleton_ar.models.bccn import Bccn
@@ -16,11 +14,9 @@ from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.networks import load_action, load_selector
 from skeleton_ar.models.selector import Selector
 from skeleton_ar.online.action_classifier import ActionClassifier
-from skeleton_ar.online.crop_buffer import CropBuffer
+from skeleton_ar.online.clip_buffer import Clip, ClipBuffer
 from skeleton_ar.online.event_decoder import EventDecoder, Prediction
 from skeleton_ar.online.keyframe_selector import KeyframeSelector
-from skeleton_ar.online.skeleton_buffer import SkeletonBuffer
-
 
 
 @dataclass(frozen=True)
@@ -45,20 +41,15 @@ class Recognizer:
             ActionClassifier(action, manifest, device),
         )
 
-    def windows(
-        self, sightings: Iterable[Sighting]
-    ) -> Iterator[tuple[Stamp, list[tuple[Keyframes, Pixels | None]]]]:
-        """At each stride, every person's keyframes and clip."""
-        skeletons = SkeletonBuffer(self.manifest.window)
-        crops = CropBuffer(self.manifest.window.seconds)
-        for people, their_crops in sightings:
-            if their_crops is not None:
-                crops.push(people, their_crops)
-            if windows := skeletons.push(people):
-                selected = self.selector.select(windows.by_track)
-                yield people.stamp, [(keyframes, crops.clip(keyframes)) for keyframes in selected]
+    def windows(self, sightings: Iterable[Sighting]) -> Iterator[tuple[Stamp, list[Clip]]]:
+        clips = ClipBuffer(self.selector, self.manifest.window)
+        for skeletons, crops in sightings:
+            if (people := clips.push(skeletons, crops)) is not None:
+                yield skeletons.stamp, people
 
-    def predictions(self, sightings: Iterable[Sighting]) -> Iterator[tuple[Stamp, list[Prediction]]]:
+    def predictions(
+        self, sightings: Iterable[Sighting]
+    ) -> Iterator[tuple[Stamp, list[Prediction]]]:
         for stamp, people in self.windows(sightings):
             yield stamp, [self.classifier.predict(*person) for person in people]
 

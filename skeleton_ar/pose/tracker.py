@@ -70,6 +70,10 @@ class Tracker:
             for number, track in self._tracks.items()
             for index, pose in enumerate(poses)
         ):
-            if mismatch <= _MAX_MISMATCH and index not in matches and number not in matches.values():
+            if (
+                mismatch <= _MAX_MISMATCH
+                and index not in matches
+                and number not in matches.values()
+            ):
                 matches[index] = number
         return matches

@@ -66,14 +66,16 @@ class Painter:
         shoulder, elbow, wrist, hand = (points[pair[side]] for pair in parts)
         sleeve = _shade(figure.shirt, 0.82)
         self._limb(shoulder, elbow, 0.19 * figure.girth, sleeve)
-        self._limb(elbow, wrist, 0.14 * figure.girth, sleeve if figure.long_sleeves else figure.skin)
+        self._limb(
+            elbow, wrist, 0.14 * figure.girth, sleeve if figure.long_sleeves else figure.skin
+        )
         self._oval(hand, 0.085, 0.085, _shade(figure.skin, 0.94))
         self._limb(wrist, hand + 0.6 * (hand - wrist), 0.11, _shade(figure.skin, 0.94))
 
     def _limb(self, start: Floats, end: Floats, width: float, colour: Colour) -> None:
-        ends = self._fixed(np.array([start, end])).tolist()
+        first, last = self._fixed(np.array([start, end])).tolist()
         thickness = max(round(width * self._zoom), 1)
-        cv2.line(self._image, *ends, (*colour, 255), thickness, cv2.LINE_AA, _FRACTION_BITS)
+        cv2.line(self._image, first, last, (*colour, 255), thickness, cv2.LINE_AA, _FRACTION_BITS)
 
     def _oval(self, centre: Floats, width: float, height: float, colour: Colour) -> None:
         axes = [round(radius * self._zoom * 2**_FRACTION_BITS) for radius in (width, height)]

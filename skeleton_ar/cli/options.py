@@ -1,0 +1,31 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
+from skeleton_ar.pose.backends import PoseSettings
+from skeleton_ar.ros.parameters import DEVICE, POSE, POSE_WEIGHTS, Parameter
+
+
+def add_option(parser: ArgumentParser, parameter: Parameter) -> None:
+    parser.add_argument(
+        "--" + parameter.name.replace("_", "-"),
+        default=parameter.default,
+        choices=parameter.choices or None,
+        help=parameter.description,
+    )
+
+
+def add_pose_options(parser: ArgumentParser) -> None:
+    for parameter in (POSE, POSE_WEIGHTS, DEVICE):
+        add_option(parser, parameter)
+
+
+def pose_settings(arguments: Namespace) -> PoseSettings:
+    weights = Path(arguments.pose_weights) if arguments.pose_weights else None
+    return PoseSettings(arguments.pose, weights, arguments.device).resolved()
+
+
+def open_model(arguments: Namespace) -> ModelFolder:
+    return ModelFolder.open(Path(arguments.model or SHIPPED_MODEL))

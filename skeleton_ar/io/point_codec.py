@@ -1,0 +1,104 @@
+"""Skeletons and keyframes as the points of a sensor_msgs/PointCloud2."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.joints import COCO_JOINTS
+from skeleton_ar.core.keyframes import Keyframes
+from skeleton_ar.core.skeletons import Skeletons
+from skeleton_ar.core.stamps import SECOND, Stamp
+
+Points = NDArray[np.void]
+
+# PointField numbers its types from 1, in this order.
+_FIELD_TYPES = [np.dtype(code) for code in ("i1", "u1", "<i2", "<u2", "<i4", "<u4", "<f4", "<f8")]
+_JOINT = np.dtype(
+    [*((name, "<f4") for name in ("x", "y", "z", "score")), ("track", "<u4"), ("joint", "<u4")]
+)
+_STEP_FIELDS: list[Any] = [
+    ("track", "<u4"),
+    ("sec", "<i4"),
+    ("nanosec", "<u4"),
+    ("attention", "<f4"),
+    ("keyframe", "<u4"),
+    ("model", "<u4"),
+    ("box", "<f4", 4),
+]
+
+
+def describe_fields(points: Points) -> list[dict[str, Any]]:
+    """The arguments of each PointField."""
+    return [
+        {
+            "name": name,
+            "offset": offset,
+            "datatype": _FIELD_TYPES.index(kind.base) + 1,
+            "count": kind.itemsize // kind.base.itemsize,
+        }
+        for name, (kind, offset, *_) in (points.dtype.fields or {}).items()
+    ]
+
+
+def encode_skeletons(skeletons: Skeletons) -> Points:
+    points = np.zeros(skeletons.scores.shape, _JOINT)
+    points["x"], points["y"] = np.moveaxis(skeletons.keypoints, -1, 0)
+    points["score"] = skeletons.scores
+    points["track"] = skeletons.tracks[:, np.newaxis]
+    points["joint"] = np.arange(len(COCO_JOINTS))
+    return points.ravel()
+
+
+def decode_skeletons(stamp: Stamp, cloud: Any) -> Skeletons:
+    points = _read(cloud, _JOINT, len(COCO_JOINTS))
+    keypoints = np.stack([points["x"], points["y"]], axis=-1)
+    return Skeletons(stamp, points["track"][:, 0].astype(np.int64), keypoints, points["score"])
+
+
+def encode_keyframes(people: Sequence[Keyframes], *, model: int, classes: int) -> Points:
+    rows = [np.zeros(len(person.stamps), _step_type(classes)) for person in people]
+    for row, person in zip(rows, people, strict=True):
+        row["sec"], row["nanosec"] = np.divmod(person.stamps, SECOND)
+        row["attention"], row["keyframe"] = person.attention, person.chosen
+        row["track"], row["box"], row["logits"] = person.track, person.box, person.logits
+        row["model"] = model
+    return np.concatenate([np.zeros(0, _step_type(classes)), *rows])
+
+
+def decode_keyframes(cloud: Any, *, model: int, classes: int, steps: int) -> list[Keyframes]:
+    """Refuses another model's keyframes, whose logits would mean other labels."""
+    mismatch = InputError("the keyframes come from another model; give both nodes the same one")
+    try:
+        rows = _read(cloud, _step_type(classes), steps)
+    except InputError as error:
+        raise mismatch from error
+    if (rows["model"] != model).any():
+        raise mismatch
+    return [
+        Keyframes(
+            track=int(row["track"][0]),
+            box=row["box"][0],
+            stamps=row["sec"].astype(np.int64) * SECOND + row["nanosec"],
+            attention=row["attention"],
+            chosen=row["keyframe"].astype(bool),
+            logits=row["logits"][0],
+        )
+        for row in rows
+    ]
+
+
+def _step_type(classes: int) -> np.dtype[np.void]:
+    return np.dtype([*_STEP_FIELDS, ("logits", "<f4", classes)])
+
+
+def _read(cloud: Any, kind: np.dtype[np.void], per_person: int) -> Points:
+    names = tuple(field.name for field in cloud.fields)
+    layout = (names, cloud.point_step, cloud.is_bigendian)
+    if layout != (kind.names, kind.itemsize, False) or len(cloud.data) % (
+        kind.itemsize * per_person
+    ):
+        raise InputError(f"expected {per_person} points a person with fields {kind.names}")
+    return np.frombuffer(cloud.data, kind).reshape(-1, per_person)

@@ -1,0 +1,40 @@
+"""The newest images, kept until their skeletons arrive."""
+
+import threading
+from collections import deque
+from typing import Generic, TypeVar
+
+from skeleton_ar.core.stamps import Stamp
+
+T = TypeVar("T")
+
+
+class ImageRing(Generic[T]):
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._entries: deque[tuple[Stamp, int, T]] = deque()
+        self._bytes = 0
+        self._added = threading.Condition()
+
+    def add(self, stamp: Stamp, size: int, image: T) -> None:
+        with self._added:
+            self._entries.append((stamp, size, image))
+            self._bytes += size
+            while self._bytes > self._max_bytes and len(self._entries) > 1:
+                self._drop_oldest()
+            self._added.notify_all()
+
+    def take(self, stamp: Stamp, timeout: float) -> T | None:
+        """The image with this stamp, which may still be on its way. Older ones are let go."""
+        with self._added:
+            self._added.wait_for(lambda: self._entries and self._entries[-1][0] >= stamp, timeout)
+            if all(entry[0] != stamp for entry in self._entries):
+                return None
+            while (entry := self._drop_oldest())[0] != stamp:
+                pass
+            return entry[2]
+
+    def _drop_oldest(self) -> tuple[Stamp, int, T]:
+        entry = self._entries.popleft()
+        self._bytes -= entry[1]
+        return entry

@@ -1,0 +1,86 @@
+"""The graph that both `skeleton-ar run` and the launch file start. Imports no rclpy."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.io.source import Source
+from skeleton_ar.io.video import require_file
+from skeleton_ar.io.video_writer import check_video_output
+from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.ros import parameters
+from skeleton_ar.ros.parameters import PARAMETERS, Parameter
+from skeleton_ar.ros.window import window_obstacle
+
+NAMESPACE = "/skeleton_ar"
+SAMPLE_OUTPUT = "sample-annotated.mp4"
+ARGUMENTS = (
+    parameters.SOURCE,
+    Parameter("topic", "", "An existing image topic to use instead of our camera"),
+    parameters.MODEL,
+    parameters.POSE,
+    parameters.POSE_WEIGHTS,
+    parameters.DEVICE,
+    Parameter("namespace", NAMESPACE, "The nodes' namespace"),
+    Parameter("params_file", "", "ROS parameter file, which these arguments override"),
+    parameters.VIDEO,
+)
+_ROS_NAME = re.compile(r"(/[A-Za-z_]\w*)+", re.ASCII)
+
+
+@dataclass(frozen=True)
+class NodePlan:
+    name: str  # also its executable's and its module's
+    namespace: str
+    params_file: str
+    parameters: dict[str, str]
+    remappings: list[tuple[str, str]]
+
+
+def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
+    """Check the arguments and share them out, leaving defaults for a parameter file to set."""
+    given = {
+        argument.name: argument.checked(arguments[argument.name])
+        for argument in ARGUMENTS
+        if arguments.get(argument.name, argument.default) != argument.default
+    }
+    _check(given)
+    if not {"source", "topic", "video", "params_file"} & given.keys() and window_obstacle():
+        given["video"] = SAMPLE_OUTPUT
+    namespace = _absolute_name("namespace", given.get("namespace", NAMESPACE))
+    topic = _absolute_name("topic", given["topic"]) if "topic" in given else None
+    return [
+        NodePlan(
+            name,
+            namespace,
+            given.get("params_file", ""),
+            {each.name: given[each.name] for each in declared if each.name in given},
+            [("image_raw", topic)] if topic else [],
+        )
+        for name, declared in PARAMETERS.items()
+        if not (topic and name == "camera")
+    ]
+
+
+def _check(given: Mapping[str, str]) -> None:
+    """Refuse now what a node would refuse only after the others have started."""
+    source = Source(given["source"]) if "source" in given else None
+    if source and "topic" in given:
+        raise InputError("give a source or a topic, not both")
+    if source:
+        source.check()
+    if "model" in given:
+        ModelFolder.open(Path(given["model"]).expanduser())
+    if "video" in given:
+        check_video_output(Path(given["video"]).expanduser(), source.path if source else None)
+    if "params_file" in given:
+        require_file(Path(given["params_file"]))
+
+
+def _absolute_name(what: str, name: str) -> str:
+    absolute = "/" + name.strip("/")
+    if not _ROS_NAME.fullmatch(absolute) and (what, absolute) != ("namespace", "/"):
+        raise InputError(f"{what} {name!r} is no ROS name: use letters, digits, _ and /")
+    return absolute

@@ -1,0 +1,54 @@
+"""Building and reading the graph's messages."""
+
+from typing import Any
+
+from builtin_interfaces.msg import Time
+from rclpy.qos import QoSProfile
+from sensor_msgs.msg import Image, PointCloud2, PointField
+from std_msgs.msg import Header
+
+from skeleton_ar.core.arrays import Pixels
+from skeleton_ar.core.frame import Frame
+from skeleton_ar.core.stamps import SECOND, Stamp
+from skeleton_ar.io.image_codec import decode_image
+from skeleton_ar.io.point_codec import Points, describe_fields
+
+# All are reliable: sent as best effort, large images lose fragments even on one machine.
+IMAGE_QOS = QoSProfile(depth=5)
+POINTS_QOS = QoSProfile(depth=10)
+EVENT_QOS = QoSProfile(depth=100)
+
+
+def stamp_of(message: Any) -> Stamp:
+    return int(message.header.stamp.sec * SECOND + message.header.stamp.nanosec)
+
+
+def make_header(stamp: Stamp, frame_id: str) -> Header:
+    sec, nanosec = divmod(stamp, SECOND)
+    return Header(stamp=Time(sec=sec, nanosec=nanosec), frame_id=frame_id)
+
+
+def to_frame(message: Image) -> Frame:
+    return Frame(stamp_of(message), decode_image(message))
+
+
+def image_message(header: Header, image: Pixels) -> Image:
+    height, width = image.shape[:2]
+    message = Image(header=header, height=height, width=width, step=width * 3, encoding="rgb8")
+    # Assigning to `data` would check every byte in Python.
+    message.data.frombytes(image.tobytes())
+    return message
+
+
+def cloud_message(header: Header, points: Points) -> PointCloud2:
+    message = PointCloud2(
+        header=header,
+        height=1,
+        width=len(points),
+        fields=[PointField(**field) for field in describe_fields(points)],
+        point_step=points.itemsize,
+        row_step=points.nbytes,
+        is_dense=True,
+    )
+    message.data.frombytes(points.tobytes())
+    return message
