@@ -46,8 +46,8 @@ def dim_and_far(frames: Frames) -> Frames:
 CAMERAS: dict[str, Callable[[Frames], Frames]] = {
     "original": lambda frames: frames,
     "mirrored": _each_image(lambda image: image[:, ::-1]),
-    "head to waist": _each_image(lambda image: image[50:290, 160:480]),
-    "head to chest": _each_image(lambda image: image[75:255, 200:440]),
+    "head to waist": _each_image(lambda image: image[90:300, 180:460]),
+    "head to chest": _each_image(lambda image: image[100:255, 215:425]),
     "shaken": shaken,
     "dim and far": dim_and_far,
     "5 fps": lambda frames: (frame for index, frame in enumerate(frames) if index % 3 == 0),

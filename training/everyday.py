@@ -40,9 +40,10 @@ def drink(rng: Generator, rest: Point) -> Movement:
 
 
 def scratch_head(rng: Generator, rest: Point) -> Movement:
-    spot = rng.uniform(0.12, 0.4), rng.uniform(-0.7, -0.15), rng.uniform(-0.15, 0.2)
+    spot = rng.uniform(0.15, 0.5), rng.uniform(-0.6, -0.15), rng.uniform(-0.15, 0.2)
     path = _visit(HandPath(rest), spot, rest, rng, rub=0.04)
-    return Movement(path, _idle(rest, rng), rng.uniform(0.4, 2.0), rng.uniform(0, 0.1))
+    other = path if rng.random() < 0.15 else _idle(rest, rng)
+    return Movement(path, other, rng.uniform(0.4, 2.0), rng.uniform(0, 0.1))
 
 
 def touch_face(rng: Generator, rest: Point) -> Movement:
@@ -75,6 +76,16 @@ def stretch(rng: Generator, rest: Point) -> Movement:
         path.to(target, rng.uniform(0.5, 1.3)).hold(rng.exponential(0.5))
     path.to(rest, rng.uniform(0.6, 1.3))
     return Movement(path, path, rng.uniform(0.3, 2.5))
+
+
+def stretch_up(rng: Generator, rest: Point) -> Movement:
+    """Overhead, and down again through the sides."""
+    top = rng.uniform(0, 0.9), rng.uniform(-1.1, -0.6), 0.1
+    path = HandPath(rest).to((rng.uniform(0.1, 1.0), 0, 0.4), rng.uniform(0.3, 0.8))
+    path.to(top, rng.uniform(0.3, 0.8)).hold(rng.exponential(0.7))
+    path.to((rng.uniform(0.6, 1.35), -0.1, 0.1), rng.uniform(0.4, 0.9))
+    path.to(rest, rng.uniform(0.4, 0.9))
+    return Movement(path, path, rng.uniform(0.3, 2))
 
 
 def open_chest(rng: Generator, rest: Point) -> Movement:
@@ -123,6 +134,6 @@ def _flare(rng: Generator) -> float:
 
 
 EVERYDAY = (
-    *(stand, walk, phone, drink, handle_object, stretch, open_chest, reach, gesticulate),
+    *(stand, walk, phone, drink, handle_object, stretch, stretch_up, open_chest, reach, gesticulate),
     *(scratch_head, touch_face, cover_face) * 2,  # twice, as they look most like gestures
 )

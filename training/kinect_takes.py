@@ -18,15 +18,15 @@ _ANGLES = (-0.45, 0.0, 0.45)
 _PIXELS_PER_METRE = 200
 # The files' stamps are nominal. Against the videos of the same takes, the clock runs this slow.
 _STRETCH = 1.5
-# Seen from the front these can't be told from a throw or a wave, and so teach only confusion.
-_LOOK_ALIKES = {"pick_up_and_throw", "tennis_serve", "knock", "catch"}
+# It ends in a throw, so it is no background.
+_LEFT_OUT = "pick_up_and_throw"
 
 
 def kinect_takes(table: Path, gestures: Collection[str]) -> list[Take]:
     """The gestures keep their labels, or the model would learn that a Kinect sees none."""
     takes = []
     for row in read_label_table(table):
-        if row.label in _LOOK_ALIKES:
+        if row.label == _LEFT_OUT:
             continue
         with np.load(row.recording) as clip:
             stamps = (clip["stamps"] * _STRETCH * SECOND).astype(np.int64)

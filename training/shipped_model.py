@@ -37,7 +37,7 @@ MANIFEST = Manifest(
 )
 RECIPE = Recipe(
     selector=Schedule(steps=4000, batch=64, learning_rate=3e-3),
-    action=Schedule(steps=1800, batch=16, learning_rate=2e-3),
+    action=Schedule(steps=1400, batch=16, learning_rate=2e-3),
     mirror={"swipe_left": "swipe_right", "swipe_right": "swipe_left"},
 )
 HELD_OUT = {"7", *(f"figure {number}" for number in range(4))}

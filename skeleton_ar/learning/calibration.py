@@ -50,5 +50,7 @@ def calibrate(recognizer: Recognizer, takes: Sequence[Take]) -> tuple[Thresholds
         if true.label == segment.label and true.start <= segment.start <= true.end
     ]
     if delays:
-        best = replace(best, lead_seconds=round(median(delays), 2))
+        best = replace(
+            best, lead_seconds=round(min(median(delays), recognizer.manifest.window.seconds), 2)
+        )
     return best, matches(best)

@@ -54,14 +54,14 @@ def train_model(
     run.fit_action(training, recipe.action, "action")
 
     record = {"takes": len(takes), "recipe": asdict(recipe)}
-    if held_out:
+    if filmed := [take for take in held_out if take.crops is not None]:
         recognizer = Recognizer.from_networks(manifest, selector, action, device)
-        thresholds, matches = calibrate(recognizer, held_out)
+        thresholds, matches = calibrate(recognizer, filmed)
         _log.info(
             "In %d held-out takes: %d actions found, %d missed, %d false events",
-            *(len(held_out), matches.found, matches.missed, matches.false),
+            *(len(filmed), matches.found, matches.missed, matches.false),
         )
-        record["held_out"] = {"takes": len(held_out), **asdict(matches)}
+        record["held_out"] = {"takes": len(filmed), **asdict(matches)}
         manifest = replace(manifest, thresholds=thresholds)
         final = recipe.final_share, _FINAL_RATE
         run.fit_selector(takes, recipe.selector.scaled(*final), "selector, all takes")

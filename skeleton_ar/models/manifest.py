@@ -13,6 +13,7 @@ from skeleton_ar.data.window import WindowSpec
 
 FORMAT_VERSION = 1
 ARCHITECTURES = ("bccn",)
+_MAX_SECONDS = 60
 # Eyes and ears add noise, and little that the nose doesn't tell.
 _BODY_JOINTS = tuple(name for name in COCO_JOINTS if not name.endswith(("eye", "ear")))
 
@@ -42,6 +43,12 @@ class Thresholds:
     confirm_seconds: float = 0.2  # how long `start_score` must hold
     release_seconds: float = 0.25  # how long the score must stay under `keep_score`
     lead_seconds: float = 0.6  # how long an action has usually gone on when first seen
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            limit = _MAX_SECONDS if name.endswith("seconds") else 1
+            if not isinstance(value, int | float) or not 0 <= value <= limit:
+                raise InputError(f"{name} must be a number from 0 to {limit}, not {value!r}")
 
 
 @dataclass(frozen=True)

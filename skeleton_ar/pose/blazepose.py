@@ -35,10 +35,11 @@ class BlazePose:
         self._min_score = min_score
         self._max_people = max_people
         self._regions: list[Region] = []
-        self._searched: Stamp | None = None
+        self._searched: Stamp = 0
+        self._searches = 0
 
     def reset(self) -> None:
-        self._regions, self._searched = [], None
+        self._regions, self._searches = [], 0
 
     def estimate(self, frame: Frame) -> list[Pose]:
         followed, self._regions = self._regions, []
@@ -48,14 +49,15 @@ class BlazePose:
         if len(poses) < len(followed) or self._search_is_due(frame.stamp):
             self._searched = frame.stamp
             self._search(frame.image, poses)
+            self._searches += 1
         return poses
 
     def _search_is_due(self, stamp: Stamp) -> bool:
         pause = _SEARCH_SECONDS if self._regions else _EMPTY_SEARCH_SECONDS
-        return self._searched is None or seconds_apart(self._searched, stamp) >= pause
+        return not self._searches or seconds_apart(self._searched, stamp) >= pause
 
     def _search(self, image: Pixels, poses: list[Pose]) -> None:
-        for detection in self._detector.detect(image):
+        for detection in self._detector.detect(image, self._searches):
             known = any(_near(detection.face, pose.keypoints[NOSE], pose) for pose in poses)
             if known or len(poses) >= self._max_people:
                 continue

@@ -1,5 +1,6 @@
 """BlazePose's first network, which finds people by their faces."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from skeleton_ar.pose.region import Region
 
 _SIZE = 224
 _ANCHORS_PER_CELL_BY_STRIDE = {8: 2, 16: 2, 32: 6}
-_WIDE_ASPECT = 1.5
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,16 @@ class BlazePoseDetector:
             ]
         )
 
-    def detect(self, image: Pixels) -> list[Detection]:
-        """Views overlap, so a person may be listed more than once."""
-        return [found for view in _views(image) for found in self._detect_in(view, image)]
+    def detect(self, image: Pixels, turn: int) -> list[Detection]:
+        """Look at the whole image and, closely, at the tile whose turn it is; at all on turn 0.
+
+        Views overlap, so a person may be listed more than once.
+        """
+        height, width = image.shape[:2]
+        tiles = _tiles(width, height)
+        whole = Region.upright(width / 2, height / 2, max(width, height))
+        views = [whole, tiles[turn % len(tiles)]] if turn else [whole, *tiles]
+        return [found for view in views for found in self._detect_in(view, image)]
 
     def _detect_in(self, view: Region, image: Pixels) -> list[Detection]:
         offsets, logits = self._network(view.cut(image, _SIZE, cv2.BORDER_CONSTANT) * 2 - 1)
@@ -58,11 +65,11 @@ class BlazePoseDetector:
         return detections
 
 
-def _views(image: Pixels) -> list[Region]:
-    """The whole image and, where squaring it would make faces tiny, its two ends."""
-    height, width = image.shape[:2]
-    views = [Region.upright(width / 2, height / 2, max(width, height))]
-    if width >= _WIDE_ASPECT * height:
-        side = max(height, 0.55 * width)
-        views += [Region.upright(x, height / 2, side) for x in (side / 2, width - side / 2)]
-    return views
+def _tiles(width: int, height: int) -> list[Region]:
+    """Overlapping squares of half the longer side, which magnify distant faces."""
+    side = max(width, height) / 2
+    columns, rows = (
+        np.linspace(side / 2, length - side / 2, max(math.ceil(2 * length / side) - 1, 1))
+        for length in (width, height)
+    )
+    return [Region.upright(x, y, side) for y in rows for x in columns]

@@ -16,6 +16,7 @@ from skeleton_ar.io.cache import cache_folder
 from skeleton_ar.io.video import require_file
 from skeleton_ar.pose.estimator import Pose
 
+_COCO_URL = KeypointRCNN_ResNet50_FPN_Weights.COCO_V1.url
 # Joint scores are logits. Detectron draws the joints above 2, so that becomes a score of 0.5.
 _VISIBLE_LOGIT = 2.0
 # The network's boxes score high even when doubtful: this maps our usual 0.5 to about 0.85.
@@ -72,16 +73,15 @@ def load_weights(network: KeypointRCNN, path: Path) -> KeypointRCNN:
 
 
 def coco_weights() -> Path:
-    url = KeypointRCNN_ResNet50_FPN_Weights.COCO_V1.url
-    path = cache_folder("keypoint_rcnn") / url.rpartition("/")[2]
+    path = cache_folder("keypoint_rcnn") / _COCO_URL.rpartition("/")[2]
     if not path.exists():
         _log.info("Downloading Keypoint R-CNN's weights (226 MB), once")
         try:
             # torchvision's file names end in the start of their SHA-256.
-            torch.hub.download_url_to_file(url, str(path), path.stem.rpartition("-")[2])
+            torch.hub.download_url_to_file(_COCO_URL, str(path), path.stem.rpartition("-")[2])
         except (OSError, RuntimeError) as error:
             raise InputError(
-                f"Keypoint R-CNN's weights can't be downloaded ({error}). Give a copy of {url} "
-                "as the pose weights, or choose the blazepose back end"
+                f"Keypoint R-CNN's weights can't be downloaded ({error}). Give a copy of "
+                f"{_COCO_URL} as the pose weights, or choose the blazepose back end"
             ) from error
     return path

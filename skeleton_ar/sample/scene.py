@@ -10,6 +10,7 @@ import numpy as np
 
 from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.frame import Frame
+from skeleton_ar.core.joints import COCO_JOINTS
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.stamps import to_stamp
 from skeleton_ar.io.cache import cache_folder
@@ -45,6 +46,13 @@ class Performer:
             parts.append(figure.perform(movement, times))
         parts.append(parts[0][[0] * round(_PAUSE_SECONDS * FPS)])
         return cls(figure, x, np.concatenate(parts), segments)
+
+    def keypoints(self, frame: int) -> Floats:
+        """Where the COCO joints are drawn, in pixels."""
+        return self.points[frame, : len(COCO_JOINTS), :2] * _TORSO_PIXELS + (
+            self.x,
+            _SHOULDER_HEIGHT,
+        )
 
 
 def draw_scene(performers: Sequence[Performer]) -> Iterator[Frame]:

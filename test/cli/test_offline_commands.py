@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from skeleton_ar.cli.main import main
+from skeleton_ar.core.segment import Segment
+from skeleton_ar.evaluation.metrics import Matches, match_segments
+from skeleton_ar.io.video import read_video
+from skeleton_ar.io.video_writer import write_video
+from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.sample.scene import Performer, draw_scene
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        return capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def table(swipe_and_wave, tmp_path):
+    video, truth = swipe_and_wave
+    rows = "".join(f'"{video}",{each.label},{each.start},{each.end}\n' for each in truth)
+    (tmp_path / "truth.csv").write_text("recording,label,start,end\n" + rows)
+    return tmp_path / "truth.csv"
+
+
+def test_recognize_prints_each_action_once_and_saves_the_video(command, swipe_and_wave, tmp_path):
+    video, truth = swipe_and_wave
+    printed = command("recognize", video, "--video", tmp_path / "out.mp4").out
+    events = [json.loads(line) for line in printed.splitlines()]
+    assert {"id", "track", "label", "start", "end", "score", "box"} < events[0].keys()
+    assert {event["recording"] for event in events} == {str(video)}
+    found = [Segment(event["label"], event["start"], event["end"]) for event in events]
+    assert match_segments(truth, found, 0.5) == Matches(found=2)
+    stamps = [[frame.stamp for frame in read_video(v)] for v in (video, tmp_path / "out.mp4")]
+    assert stamps[0] == stamps[1]
+
+
+def test_evaluate_scores_a_timed_table_and_gates_on_it(command, table):
+    assert json.loads(command("evaluate", table, "--json", "--min", "f1@25=100").out)["edit"] == 100
+    command("evaluate", table, "--min", "accuracy=100", status=1)
+    assert "scores are" in command("evaluate", table, "--min", "f2=1", status=2).err
+
+
+def test_evaluate_refuses_labels_that_the_model_lacks(command, table):
+    table.write_text(table.read_text().replace(",wave,", ",dance,"))
+    assert "doesn't know ['dance']" in command("evaluate", table, status=2).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["recognize", "absent.mp4"], "absent.mp4: no such file"),
+        (["recognize", "absent.mp4", "--model", "."], "not a model folder"),
+        (["train", "absent", "-o", "model"], "no such folder"),
+        (["train", ".", "-o", "model", "--effort", "0"], "--effort"),
+        (["run", "absent.mp4"], "absent.mp4: no such file"),
+        (["run", "0", "--topic", "/image"], "not both"),
+        (["run", "--namespace", "my robot"], "no ROS name"),
+    ],
+)
+def test_bad_input_is_named_and_exits_with_2(command, arguments, cause):
+    printed = command(*arguments, status=2)
+    assert (printed.out, cause in printed.err) == ("", True)
+
+
+def test_a_model_trained_on_folders_knows_new_takes(command, tmp_path):
+    for folder, seeds in (("train", range(3)), ("test", [3])):
+        for label, gesture in (("hello", "wave"), ("go away", "swipe_left")):
+            (tmp_path / folder / label).mkdir(parents=True)
+            for seed in seeds:
+                frames = draw_scene([Performer.doing([gesture], seed=seed)])
+                write_video(tmp_path / folder / label / f"{seed}.mp4", frames)
+    model = tmp_path / "model"
+    command("train", tmp_path / "train", "-o", model, "--effort", "0.05")
+    manifest = ModelFolder.open(model).manifest
+    assert manifest.labels == ("background", "go away", "hello")
+    assert manifest.training["held_out"]["takes"] == 2
+    scores = json.loads(command("evaluate", tmp_path / "test", "--model", model, "--json").out)
+    assert scores["accuracy"] == 100
+
+    (tmp_path / "test/hello").rename(tmp_path / "test/background")
+    command("train", tmp_path / "test", "-o", model, "--init", model, "--effort", "0.001")
+    assert ModelFolder.open(model).manifest.labels == ("background", "go away")

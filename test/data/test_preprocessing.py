@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skeleton_ar.core import joints
+from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.data.crops import PADDING, cut_crop
+from skeleton_ar.data.features import feature_count, skeleton_features
+from skeleton_ar.data.window import Window, WindowSpec
+from support.people import STANDING, gesture_take
+
+ALL = range(17)
+
+
+def window_at(seconds, fps=15):
+    take, count = gesture_take(fps=fps), round(seconds * fps) + 1
+    history = take.stamps[:count], take.keypoints[:count], take.scores[:count]
+    return Window.from_history(*history, WindowSpec())
+
+
+def test_one_frame_makes_a_still_window():
+    window = window_at(0)
+    assert window.stamps.tolist() == [0] * 32
+    assert not np.ptp(window.keypoints, axis=0).any()
+
+
+def test_windows_hardly_depend_on_the_frame_rate():
+    np.testing.assert_allclose(window_at(3, 10).keypoints, window_at(3, 60).keypoints, atol=6)
+
+
+@given(zoom=st.floats(0.2, 10), shift=st.floats(-2000, 2000))
+def test_features_do_not_depend_on_place_or_distance(zoom, shift):
+    window = window_at(2)
+    moved = skeleton_features(replace(window, keypoints=window.keypoints * zoom + shift), ALL)
+    assert moved.shape == (32, feature_count(17))
+    np.testing.assert_allclose(moved, skeleton_features(window, ALL), atol=1e-4)
+
+
+def test_features_ignore_where_a_hidden_joint_is_guessed():
+    window = window_at(2)
+    window.scores[:, joints.WRISTS] = 0
+    expected = skeleton_features(window, ALL)
+    window.keypoints[:, joints.WRISTS] += 80
+    np.testing.assert_array_equal(skeleton_features(window, ALL), expected)
+
+
+def test_a_crop_is_centred_and_padded_beyond_the_image():
+    image = np.full((400, 400, 3), 255, np.uint8)
+    crop = cut_crop(image, np.array([0, 200, 300]), 96)
+    assert (crop[:, :47] == PADDING).all()
+    assert (crop[:, 49:] == 255).all()
+
+
+def test_a_clips_action_is_located_between_its_rests():
+    take = gesture_take()
+    (segment,) = take.locate("swipe_left")
+    assert segment.start == pytest.approx(1, abs=0.25)
+    assert segment.end == pytest.approx(take.stamps[-1] / 1e9 - 1, abs=0.25)
+    assert take.locate(BACKGROUND) == ()
+
+
+def test_a_held_pose_lasts_to_the_clips_end():
+    take = gesture_take()
+    take.keypoints[24:] = take.keypoints[24]
+    assert take.locate("point")[0].end == take.stamps[-1] / 1e9
+    take.keypoints[:] = STANDING
+    assert take.locate("stand")[0].duration == take.stamps[-1] / 1e9

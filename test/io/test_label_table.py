@@ -1,0 +1,51 @@
+import pytest
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.io.label_table import read_label_table
+
+HEADER = "recording,label,start,end\n"
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (path := tmp_path / "labels.csv").write_bytes(text.encode(encoding))
+    return read_label_table(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + "a/b.mp4,pick up,1.5,2\n",
+        "\ufeffRecording;LABEL; Start ;End\r\na\\b.mp4;pick up;1,5;2\r\n",
+        "My labels, March\n\nrecording\tlabel\tstart\tend\n\t\t\t\na/b.mp4\tpick  up\t1.5\t2\n\n",
+        'end,note,label,recording,start,\n2,"x, y", "pick up",a/b.mp4,1.5,\n',
+        "sep=;\nrecording;label;start;end\ra/b.mp4;pick up;1.5;2",
+    ],
+)
+def test_tables_read_the_same_however_they_were_saved(tmp_path, text):
+    (row,) = read(tmp_path, text)
+    assert (row.recording, row.label, row.span) == (tmp_path / "a/b.mp4", "pick up", (1.5, 2))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no header"),
+        (HEADER, "no rows"),
+        (HEADER + "a.mp4,,1,2", "line 2: label is empty"),
+        (HEADER + "a.mp4,wave,0:01,2", "start must be a number.*'0:01'"),
+        (HEADER + "a.mp4,wave,nan,2", "start must be a number"),
+        (HEADER + "a.mp4,wave,1,", "end must be a number"),
+        (HEADER + "a.mp4,wave,3,2", "not after start"),
+        (HEADER + "a.mp4,wave,1,5,2,5", "more cells than the header"),
+        ("recording,label,Label\na.mp4,x,y", "label appears twice"),
+        ("recording,label,track\na.mp4,x,1.5", "whole number"),
+    ],
+)
+def test_faults_are_named(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, text)
+
+
+def test_another_encoding_is_named(tmp_path):
+    with pytest.raises(InputError, match="UTF-8"):
+        read(tmp_path, HEADER + "a.mp4,grüßen,1,2", "cp1252")

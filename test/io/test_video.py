@@ -1,0 +1,68 @@
+import http.server
+import threading
+from functools import partial
+
+import av
+import numpy as np
+import pytest
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.frame import Frame
+from skeleton_ar.core.stamps import to_stamp
+from skeleton_ar.io.source import Source
+from skeleton_ar.io.video import read_video
+from skeleton_ar.io.video_writer import check_video_output, write_video
+
+RED = np.full((48, 64, 3), (200, 30, 30), np.uint8)
+
+
+@pytest.mark.parametrize("content", [b"", b"not a video"])
+def test_other_files_are_refused(tmp_path, content):
+    (path := tmp_path / "clip.mp4").write_bytes(content)
+    with pytest.raises(InputError, match="can't be read as a video"):
+        list(read_video(path))
+
+
+def test_uneven_times_and_colours_survive_saving(tmp_path):
+    stamps = [to_stamp(seconds) for seconds in (0, 0.033, 0.1, 0.5, 0.52)]
+    write_video(tmp_path / "a: 100%d.mp4", (Frame(10**18 + stamp, RED) for stamp in stamps))
+    frames = list(read_video(tmp_path / "a: 100%d.mp4"))
+    assert [frame.stamp for frame in frames] == stamps
+    np.testing.assert_allclose(frames[0].image.astype(int), RED, atol=4)
+
+
+def test_a_phones_rotation_is_applied(tmp_path):
+    image = RED.copy()
+    image[:, 32:] = 0
+    with av.open(str(tmp_path / "phone.mp4"), "w") as container:
+        stream = container.add_stream("libx264", width=64, height=48)
+        stream.set_display_rotation(90)  # anticlockwise, which takes the left to the bottom
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(image)) + stream.encode())
+    upright = next(read_video(tmp_path / "phone.mp4")).image
+    assert upright.shape == (64, 48, 3)
+    assert upright[60, 24, 0] > 150 > upright[4, 24, 0]
+
+
+def test_the_source_is_never_overwritten(tmp_path):
+    (source := tmp_path / "a.mp4").touch()
+    (tmp_path / "link.mp4").symlink_to(source)
+    with pytest.raises(InputError, match="being read"):
+        check_video_output(tmp_path / "link.mp4", source)
+
+
+def test_a_stream_is_read_and_its_password_is_never_shown(tmp_path):
+    write_video(tmp_path / "a.mkv", (Frame(to_stamp(n / 10), RED) for n in range(5)))
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        host = f"http://me:s3cret@127.0.0.1:{server.server_port}"
+        assert len(list(Source(f"{host}/a.mkv").frames())) == 5
+        with pytest.raises(InputError, match=r"http://127\.0\.0\.1:\d+/b\.mkv: ") as refusal:
+            list(Source(f"{host}/b.mkv?key=s3cret").frames())
+        server.shutdown()
+    assert "s3cret" not in str(refusal.value)
+
+
+def test_a_missing_webcam_is_named():
+    with pytest.raises(InputError, match="no webcam at /dev/video97"):
+        Source("97").check()

@@ -1,0 +1,67 @@
+import math
+
+import numpy as np
+
+from skeleton_ar.core import joints
+from skeleton_ar.core.segment import Segment
+from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.learning.holdout import split_takes
+from skeleton_ar.learning.sampler import WindowSampler, label_at
+from skeleton_ar.learning.skeleton_augmentation import augment_skeleton
+from skeleton_ar.learning.video_augmentation import augment_video
+from skeleton_ar.learning.viewpoint import Viewpoint
+from skeleton_ar.models.manifest import Manifest
+from support.people import gesture_take
+
+MANIFEST = Manifest(("background", "left", "right"))
+MIRROR = Viewpoint(mirrored=True, bottom=math.inf)
+
+
+def take(label, subject=""):
+    return gesture_take(subject=subject, segments=(Segment(label, 1, 3),))
+
+
+def samples(mirror):
+    sampler, rng = WindowSampler([take("left")], MANIFEST, mirror), np.random.default_rng(0)
+    return [sampler.draw(rng) for _ in range(200)]
+
+
+def test_a_moment_has_its_actions_label_once_there_is_evidence():
+    labels = [label_at([Segment("a", 1, 3)], time) for time in (0.5, 1.2, 1.5, 2, 3.1)]
+    assert labels == ["background", "background", "ignore", "a", "background"]
+
+
+def test_windows_are_labelled_by_their_latest_frame():
+    for sample in samples({}):
+        source, frame = sample.frames[-1]
+        seconds = source.stamps[frame] / 1e9
+        assert (1.6 < seconds < 3.1) if sample.label else not (1.5 < seconds < 2.9)
+
+
+def test_sides_are_mirrored_only_when_the_recipe_says_how():
+    assert {(each.label, each.mirrored) for each in samples({})} == {(0, False), (1, False)}
+    actions = {(each.label, each.mirrored) for each in samples({"left": "right"}) if each.label}
+    assert actions == {(1, False), (2, True)}
+
+
+def test_a_mirror_swaps_the_arms_in_both_skeleton_and_video():
+    rng = np.random.default_rng(0)
+    window = next(sample for sample in samples({}) if sample.label).window
+    left, right = augment_skeleton(window, MIRROR, rng).keypoints[:, joints.WRISTS, 1].std(axis=0)
+    assert left > 2 * right
+    crop = np.full((96, 96, 4), 255, np.uint8)
+    crop[:, 48:, :3] = 0
+    (frame,) = augment_video([crop], [0], MIRROR, CropSpec(), rng)
+    assert frame[:, 60:].mean() > frame[:, :36].mean() + 50
+
+
+def test_whole_people_are_held_out():
+    training, held_out = split_takes([take(label, who) for label in "ab" for who in "1234"])
+    assert {each.subject for each in held_out} == {"4"}
+    assert {each.subject for each in training} == {"1", "2", "3"}
+
+
+def test_no_label_is_held_out_entirely():
+    training, held_out = split_takes([*(take("a", "1") for _ in range(5)), take("b", "2")])
+    assert [each.segments[0].label for each in held_out] == ["a"]
+    assert len(training) == 5

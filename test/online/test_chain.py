@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from skeleton_ar.core.frame import Frame
+from skeleton_ar.core.stamps import to_stamp
+from skeleton_ar.evaluation.metrics import Matches, match_segments
+from skeleton_ar.io.video import read_video
+from skeleton_ar.online.chain import Chain
+from skeleton_ar.sample.figure import Figure
+from skeleton_ar.sample.gestures import Movement
+from skeleton_ar.sample.hand_path import HANGING, HandPath
+from skeleton_ar.sample.scene import FPS, Performer, draw_scene, empty_room
+
+
+@pytest.fixture
+def recognise(blazepose, recognizer):
+    def finished(frames):
+        chain = Chain(blazepose, recognizer)
+        events = [event for frame in frames for event in chain.push(frame)] + chain.finish()
+        return [event for event in events if event.ended]
+
+    return finished
+
+
+def scene(path):
+    times = np.arange(-1, path.seconds + 1, 1 / FPS)
+    points = Figure().perform(Movement(path, HandPath(), elbow_flare=0.2), times)
+    return draw_scene([Performer(Figure(), 320, points, [])])
+
+
+def test_an_empty_room_is_silent(recognise):
+    assert recognise(Frame(to_stamp(n / 10), empty_room()) for n in range(20)) == []
+
+
+def test_standing_and_touching_the_face_are_silent(recognise):
+    path = HandPath().hold(2).to((0.1, -0.1, 0.35), 0.8).hold(2).to(HANGING, 0.8)
+    assert recognise(scene(path)) == []
+
+
+def test_ten_seconds_of_waving_is_one_event(recognise):
+    path = HandPath().to((0.65, -0.35, 0.3), 0.6).swing((0.2, 0, 0), hertz=2, seconds=10, tilt=0.6)
+    (event,) = recognise(scene(path.to(HANGING, 0.6)))
+    assert event.label == "wave"
+    assert event.to_segment().duration == pytest.approx(11, abs=1)
+
+
+def test_two_people_get_their_own_labels_and_repeats_count_twice(recognise):
+    left = Performer.doing(["wave", "wave"], x=190)
+    right = Performer.doing(["clap", "swipe_right"], x=480)
+    events = recognise(draw_scene([left, right]))
+    assert len({event.track for event in events}) == 2
+    for performer in (left, right):
+        own = [e.to_segment() for e in events if e.box[0] < performer.x < e.box[2]]
+        assert match_segments(performer.segments, own, 0.25) == Matches(found=2)
+
+
+def test_two_real_people_side_by_side(recognise, data):
+    names = ("wave/s2_t1.mp4", "swipe_left/s4_t1.mp4")
+    clips = [list(read_video(data / "gestures/clips/test" / name)) for name in names]
+    frames = (
+        Frame(frame.stamp, np.hstack([c[min(n, len(c) - 1)].image[:, 160:480] for c in clips]))
+        for n, frame in enumerate(max(clips, key=len))
+    )
+    events = sorted(recognise(frames), key=lambda event: event.box[0])
+    assert [event.label for event in events] == ["wave", "swipe_left"]

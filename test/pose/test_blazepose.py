@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from skeleton_ar.core import joints
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.frame import Frame
+from skeleton_ar.pose.backends import PoseSettings, create_estimator
+from skeleton_ar.pose.blazepose_weights import DETECTOR, LANDMARKER, blazepose_weights
+from skeleton_ar.pose.people_finder import PeopleFinder
+from skeleton_ar.sample.scene import Performer, draw_scene, empty_room
+
+ARMS = [*joints.SHOULDERS, *joints.ELBOWS, *joints.WRISTS]
+
+
+def test_an_empty_room_has_nobody(blazepose):
+    assert not len(PeopleFinder(blazepose).find(Frame(0, empty_room())).tracks)
+
+
+def test_two_people_are_found_where_they_are_drawn_and_keep_their_tracks(blazepose):
+    performers = [Performer.doing(["wave"], x=190), Performer.doing(["wave"], x=470)]
+    finder, errors = PeopleFinder(blazepose), []
+    for index, frame in enumerate(draw_scene(performers)):
+        people = finder.find(frame)
+        assert sorted(people.tracks) == [1, 2]
+        assert ((people.scores >= 0) & (people.scores <= 1)).all()
+        found = people.keypoints[people.keypoints[:, 0, 0].argsort()]
+        drawn = np.stack([each.keypoints(index) for each in performers])
+        errors.append(np.linalg.norm(found - drawn, axis=-1)[:, ARMS])
+    assert np.median(errors) < 12
+
+
+def test_joints_beyond_the_picture_score_zero(blazepose):
+    upper_body = next(draw_scene([Performer.doing(["wave"])])).image[:230].copy()
+    (scores,) = PeopleFinder(blazepose).find(Frame(0, upper_body)).scores
+    assert scores[joints.SHOULDERS].min() > 0.8
+    assert scores[joints.KNEES].max() == 0
+
+
+def test_a_late_frame_is_dropped_and_a_jump_back_starts_afresh(blazepose):
+    finder, image = PeopleFinder(blazepose), next(draw_scene([Performer.doing(["wave"])])).image
+    assert finder.find(Frame(10**10, image)).tracks == [1]
+    assert finder.find(Frame(10**10 - 1, image)) is None
+    assert finder.find(Frame(0, image)).tracks == [2]
+
+
+def test_wrong_weights_are_refused(tmp_path):
+    (tmp_path / DETECTOR).symlink_to(blazepose_weights() / DETECTOR)
+    (tmp_path / LANDMARKER).write_bytes(b"cut off")
+    with pytest.raises(InputError, match=f"BlazePose's {LANDMARKER}"):
+        create_estimator(PoseSettings(weights=tmp_path))
+
+
+def test_weights_that_cannot_be_had_are_an_error(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    with pytest.raises(InputError, match="can't be downloaded"):
+        blazepose_weights()
+
+
+@pytest.mark.parametrize("device", ["gpu", "cuda:99"])
+def test_a_device_that_is_not_there_is_refused(device):
+    with pytest.raises(InputError, match=device):
+        PoseSettings(device=device).resolved()

@@ -1,0 +1,48 @@
+import os
+from pathlib import Path
+
+import pytest
+import yaml
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.ros.discovery import keep_discovery_local
+from skeleton_ar.ros.graph import plan_graph
+from skeleton_ar.ros.parameters import PARAMETERS, POSE, SOURCE
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_topic_replaces_the_camera_and_arguments_reach_their_nodes():
+    plans = {plan.name: plan for plan in plan_graph({"topic": "cam/image", "pose": "blazepose"})}
+    assert list(plans) == ["keypoints", "keyframe_selector", "action", "monitor"]
+    assert plans["action"].remappings == [("image_raw", "/cam/image")]
+    assert (plans["keypoints"].parameters, plans["action"].parameters) == (
+        {"pose": "blazepose"},
+        {},
+    )
+
+
+def test_parameters_are_checked():
+    assert SOURCE.checked(0) == "0"
+    for value in ("openpose", 1.5):
+        with pytest.raises(InputError, match=f"pose must be .*{value}"):
+            POSE.checked(value)
+
+
+def test_the_example_file_and_the_manual_list_every_parameter():
+    example = yaml.safe_load((ROOT / "config/params.yaml").read_text())
+    manual = (ROOT / "docs/ros.md").read_text()
+    for node, parameters in PARAMETERS.items():
+        defaults = {parameter.name: parameter.default for parameter in parameters}
+        assert example[f"/**/{node}"]["ros__parameters"] == defaults
+        assert all(f"`{name}`" in manual for name in defaults)
+
+
+@pytest.mark.parametrize(
+    ("environment", "expected"),
+    [({}, "LOCALHOST"), ({"ROS_AUTOMATIC_DISCOVERY_RANGE": "OFF"}, "OFF")],
+)
+def test_discovery_stays_local_unless_the_user_chose(monkeypatch, environment, expected):
+    monkeypatch.setattr(os, "environ", environment)
+    keep_discovery_local()
+    assert environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == expected

@@ -1,0 +1,31 @@
+import numpy as np
+
+from skeleton_ar.core.skeletons import Skeletons
+from skeleton_ar.core.stamps import SECOND, to_stamp
+from skeleton_ar.data.take import Take
+from skeleton_ar.pose.estimator import Pose
+from skeleton_ar.sample.figure import Figure
+from skeleton_ar.sample.gestures import GESTURES
+
+
+def gesture_take(label="swipe_left", *, subject="", fps=15, segments=()):
+    """The drawn figure's true joints, with a second of rest on each side of the gesture."""
+    movement = GESTURES[label](np.random.default_rng(0))
+    times = np.arange(0, movement.seconds + 2, 1 / fps)
+    keypoints = Figure().perform(movement, times - 1)[:, :17, :2] * 100 + 300
+    crops = np.zeros((len(times), 96, 96, 4), np.uint8)
+    stamps = (times * SECOND).astype(np.int64)
+    return Take(subject, stamps, keypoints, np.ones((len(times), 17)), crops, segments)
+
+
+STANDING = gesture_take().keypoints[0].astype(np.float32)
+
+
+def pose_at(x):
+    return Pose(STANDING + np.float32((x, 0)), np.ones(17, np.float32))
+
+
+def skeletons_at(seconds, tracks=(1,)):
+    keypoints = np.tile(STANDING, (len(tracks), 1, 1))
+    scores = np.ones((len(tracks), 17), np.float32)
+    return Skeletons(to_stamp(seconds), np.array(tracks, np.int64), keypoints, scores)

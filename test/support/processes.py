@@ -1,0 +1,40 @@
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+def executable(name):
+    """Where pip or colcon put it."""
+    prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
+    folders = [Path(sys.executable).parent, *(Path(each, "lib/skeleton_ar") for each in prefixes)]
+    return next(folder / name for folder in folders if (folder / name).exists())
+
+
+@contextmanager
+def started(name, *arguments, **options):
+    """A process in a group of its own, as a shell would start it; the group ends with the block."""
+    with subprocess.Popen(
+        [executable(name), *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        **options,
+    ) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def read_until(stream, text):
+    seen = ""
+    while text not in seen:
+        line = stream.readline()
+        assert line, f"the output ended without {text!r}:\n{seen}"
+        seen += line
+    return seen
