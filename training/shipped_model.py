@@ -20,7 +20,7 @@ from skeleton_ar.models.folder import SHIPPED_MODEL, prepare_model_output
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.pose.backends import PoseSettings
 from skeleton_ar.sample.gestures import GESTURES
-from training.drawn_takes import drawn_takes
+from skeleton_ar.learning.drawn_takes import drawn_takes
 from training.kinect_takes import kinect_takes
 
 MANIFEST = Manifest(

@@ -11,6 +11,7 @@ from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.footage import FootageCache
 from skeleton_ar.data.take import load_takes
+from skeleton_ar.learning.distractors import distractors
 from skeleton_ar.learning.holdout import split_takes
 from skeleton_ar.learning.recipe import Recipe
 from skeleton_ar.models.folder import ModelFolder, prepare_model_output
@@ -45,15 +46,17 @@ def execute(arguments: Namespace) -> int:
         pose_backend=pose.backend,
     )
     prepare_model_output(arguments.output)
-    training, held_out = split_takes(load_takes(dataset, FootageCache(pose, manifest.crop)))
+    takes = load_takes(dataset, FootageCache(pose, manifest.crop))
+    training, held_out = split_takes(takes)
+    recipe = Recipe().with_effort(arguments.effort)
 
     from skeleton_ar.learning.trainer import train_model
 
     train_model(
-        training,
+        training + distractors(takes, recipe.seed),
         held_out,
         manifest=manifest,
-        recipe=Recipe().with_effort(arguments.effort),
+        recipe=recipe,
         output=arguments.output,
         device=pose.device,
         init=init,

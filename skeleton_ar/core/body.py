@@ -36,6 +36,12 @@ def body_scale(keypoints: Floats) -> Floats:
     return np.maximum(np.maximum(torso, upper_body), 1.0)
 
 
+def body_relative(keypoints: Floats) -> Floats:
+    """In torso lengths from the body's centre."""
+    offsets = keypoints - body_centre(keypoints)[..., np.newaxis, :]
+    return offsets / body_scale(keypoints)[..., np.newaxis, np.newaxis]
+
+
 def bounding_box(keypoints: Floats, scores: Floats) -> Floats:
     """Left, top, right and bottom of one person's visible joints."""
     visible = keypoints[scores >= min(MIN_JOINT_SCORE, scores.max())]

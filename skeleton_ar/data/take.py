@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from skeleton_ar.core.arrays import Floats, Ints, Pixels
-from skeleton_ar.core.body import body_centre, body_scale
+from skeleton_ar.core.body import body_relative, body_scale
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.joints import MIN_JOINT_SCORE
 from skeleton_ar.core.segment import BACKGROUND, Segment
@@ -77,8 +77,7 @@ class Take:
 
     def _distance_from(self, frame: int) -> Floats:
         """For each frame, how far its most displaced joint is from that in `frame`."""
-        offsets = self.keypoints - body_centre(self.keypoints)[:, np.newaxis]
-        positions = offsets / body_scale(self.keypoints)[:, np.newaxis, np.newaxis]
+        positions = body_relative(self.keypoints)
         distances = np.linalg.norm(positions - positions[frame], axis=-1)
         return (distances * (self.scores >= MIN_JOINT_SCORE)).max(axis=1)
 

@@ -65,10 +65,11 @@ class CameraNode(StageNode):
             absent |= nodes - {listener.node_name for listener in listeners}
         return sorted(absent)
 
-    def _explain_silence(self) -> str:
-        if self._source.path and (absent := self._absent_listeners()):
-            return f"Waiting for {', '.join(absent)} to start (wait_for_graph is true)"
-        return f"No frames come from {self._source}"
+    def _explain_silence(self) -> str | None:
+        if not self._source.path:
+            return f"No frames come from {self._source}"
+        absent = ", ".join(self._absent_listeners())
+        return f"Waiting for {absent} to start (wait_for_graph is true)" if absent else None
 
     def _play(self) -> None:
         """Publish frames when they are due, stamped by the source's own timing."""

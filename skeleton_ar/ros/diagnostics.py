@@ -10,7 +10,8 @@ from rclpy.node import Node
 from skeleton_ar.core.stamps import Stamp
 
 _PERIOD_SECONDS = 1.0
-_QUIET_SECONDS = 5.0
+_QUIET_SECONDS = 3.0
+_START_UP_SECONDS = 7.0  # the other nodes are still loading
 
 
 class Diagnostics:
@@ -23,7 +24,8 @@ class Diagnostics:
         self._processed = 0
         self._error: str | None = None
         self._logged: str | None = None
-        self._reported = self._last_output = time.monotonic()
+        self._reported = time.monotonic()
+        self._last_output = self._reported + _START_UP_SECONDS
         node.create_timer(_PERIOD_SECONDS, self._report)
 
     def record(self, stamp: Stamp) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.io.source import Source
-from skeleton_ar.io.video import require_file
 from skeleton_ar.io.video_writer import check_video_output
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.ros import parameters
 from skeleton_ar.ros.parameters import PARAMETERS, Parameter
+from skeleton_ar.ros.params_file import check_params_file
 from skeleton_ar.ros.window import window_obstacle
 
 NAMESPACE = "/skeleton_ar"
@@ -46,10 +46,10 @@ def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
         for argument in ARGUMENTS
         if arguments.get(argument.name, argument.default) != argument.default
     }
-    _check(given)
+    namespace = _absolute_name("namespace", given.get("namespace", NAMESPACE))
+    _check(given, namespace)
     if not {"source", "topic", "video", "params_file"} & given.keys() and window_obstacle():
         given["video"] = SAMPLE_OUTPUT
-    namespace = _absolute_name("namespace", given.get("namespace", NAMESPACE))
     topic = _absolute_name("topic", given["topic"]) if "topic" in given else None
     return [
         NodePlan(
@@ -64,7 +64,7 @@ def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
     ]
 
 
-def _check(given: Mapping[str, str]) -> None:
+def _check(given: Mapping[str, str], namespace: str) -> None:
     """Refuse now what a node would refuse only after the others have started."""
     source = Source(given["source"]) if "source" in given else None
     if source and "topic" in given:
@@ -76,7 +76,7 @@ def _check(given: Mapping[str, str]) -> None:
     if "video" in given:
         check_video_output(Path(given["video"]).expanduser(), source.path if source else None)
     if "params_file" in given:
-        require_file(Path(given["params_file"]))
+        check_params_file(Path(given["params_file"]), namespace)
 
 
 def _absolute_name(what: str, name: str) -> str:

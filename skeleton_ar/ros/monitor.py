@@ -26,7 +26,7 @@ class MonitorNode(StageNode):
         self._window = self._open_window() if self.settings["window"] else None
         self._encoder = self.start_worker(self._save, "dropped", capacity=30)
         if self._video or self._window:
-            self.create_subscription(Image, "image_annotated", self._show, IMAGE_QOS)
+            self.create_subscription(Image, "image_annotated", self.guarded(self._show), IMAGE_QOS)
         self.create_subscription(PointCloud2, "skeletons", self._note_origin, POINTS_QOS)
         self.create_subscription(String, "events", self._print, EVENT_QOS)
 

@@ -27,10 +27,11 @@ def run_graph(nodes: Sequence[NodePlan]) -> int:
     with tempfile.TemporaryDirectory() as folder:
         try:
             for node in nodes:
-                processes.append(subprocess.Popen(_command(node, Path(folder)), env=environment))
+                command = _command(node, Path(folder))
+                processes.append(subprocess.Popen(command, env=environment, preexec_fn=_shield))
             while not signals and all(process.poll() is None for process in processes):
                 time.sleep(0.1)
-            first_status = max((abs(process.returncode or 0) for process in processes), default=0)
+            first_status = max(abs(process.returncode or 0) for process in processes)
         finally:
             _stop(processes)
     return 0 if signals else first_status
@@ -50,8 +51,12 @@ def _command(node: NodePlan, folder: Path) -> list[str]:
     return command
 
 
+def _shield() -> None:
+    """A node that is still importing would answer Ctrl-C with a traceback."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 def _stop(processes: Sequence[subprocess.Popen[bytes]]) -> None:
-    # A node that is still importing would answer SIGINT with a traceback.
     for process in processes:
         process.terminate()
     for process in processes:

@@ -16,13 +16,15 @@ from skeleton_ar.core.stamps import to_stamp
 from skeleton_ar.io.cache import cache_folder
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.sample.figure import Figure
-from skeleton_ar.sample.gestures import GESTURES
+from skeleton_ar.sample.gestures import GESTURES, Movement
+from skeleton_ar.sample.hand_path import HandPath
 from skeleton_ar.sample.painter import Painter
 
 FPS = 15
 _WIDTH, _HEIGHT, _HORIZON = 640, 480, 370
 _TORSO_PIXELS, _SHOULDER_HEIGHT = 112, 140
-_PAUSE_SECONDS = 1.2
+_PAUSE_FRAMES = 17
+_SAMPLE_SEED = 9  # one whose gestures are broad and easy to see
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,16 @@ class Performer:
     def doing(cls, labels: Sequence[str], *, x: float = _WIDTH / 2, seed: int = 0) -> Performer:
         """The named gestures in turn, with a pause around each."""
         rng, figure = np.random.default_rng(seed), Figure()
-        parts: list[Floats] = []
-        segments = []
+        points, segments = figure.perform(Movement(HandPath(), HandPath()), np.zeros(1)), []
         for label in labels:
             movement = GESTURES[label](rng)
-            start = sum(map(len, parts)) / FPS + _PAUSE_SECONDS
+            performed = figure.perform(movement, np.arange(0, movement.seconds, 1 / FPS))
+            pause = np.linspace(points[-1], performed[0], _PAUSE_FRAMES)
+            start = (len(points) + len(pause)) / FPS
             segments.append(Segment(label, start, start + movement.seconds))
-            times = np.arange(-_PAUSE_SECONDS, movement.seconds, 1 / FPS)
-            parts.append(figure.perform(movement, times))
-        parts.append(parts[0][[0] * round(_PAUSE_SECONDS * FPS)])
-        return cls(figure, x, np.concatenate(parts), segments)
+            points = np.concatenate([points, pause, performed])
+        rest = np.linspace(points[-1], points[0], _PAUSE_FRAMES)
+        return cls(figure, x, np.concatenate([points, rest]), segments)
 
     def keypoints(self, frame: int) -> Floats:
         """Where the COCO joints are drawn, in pixels."""
@@ -75,5 +77,5 @@ def empty_room() -> Pixels:
 def sample_video() -> Path:
     """Draw the five gestures into a file, which then plays like any other."""
     path = cache_folder("sample") / "sample.mp4"
-    write_video(path, draw_scene([Performer.doing(list(GESTURES))]))
+    write_video(path, draw_scene([Performer.doing(list(GESTURES), seed=_SAMPLE_SEED)]))
     return path

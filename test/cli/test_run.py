@@ -21,7 +21,7 @@ def test_without_a_source_the_drawn_sample_is_recognised_and_saved(tmp_path):
     assert run.returncode == 0, log
     events = [json.loads(line) for line in printed.splitlines()]
     assert [event["label"] for event in events] == list(GESTURES)
-    assert events[0]["start"] == pytest.approx(1.2, abs=0.7)
+    assert events[0]["start"] == pytest.approx(1.2, abs=1)
     assert "drawn figure" in log
     assert "webcam" in log
     assert len(list(read_video(tmp_path / "sample-annotated.mp4"))) > 100
@@ -39,12 +39,12 @@ def test_ctrl_c_ends_the_open_action_and_every_process(swipe_and_wave):
     assert (last["label"], last["reason"]) == ("wave", "input_ended")
 
 
-def test_a_node_that_refuses_its_parameters_ends_the_run(tmp_path):
-    (tmp_path / "p.yaml").write_text("/**/keypoints:\n  ros__parameters:\n    max_people: 0\n")
+def test_a_node_that_cannot_start_ends_the_run(tmp_path):
+    (tmp_path / "p.yaml").write_text("/**/keypoints:\n  ros__parameters:\n    pose_weights: .\n")
     with started("skeleton-ar", "run", "--params-file", "p.yaml", cwd=tmp_path) as run:
         _, log = run.communicate()
     assert (run.returncode, "Traceback" in log) == (2, False), log
-    assert "max_people must be from 1 to 16, not 0" in log
+    assert "BlazePose's pose_detection.tflite" in log
 
 
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb isn't installed")

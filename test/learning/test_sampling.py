@@ -5,6 +5,7 @@ import numpy as np
 from skeleton_ar.core import joints
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.learning.distractors import distractors
 from skeleton_ar.learning.holdout import split_takes
 from skeleton_ar.learning.sampler import WindowSampler, label_at
 from skeleton_ar.learning.skeleton_augmentation import augment_skeleton
@@ -53,6 +54,15 @@ def test_a_mirror_swaps_the_arms_in_both_skeleton_and_video():
     crop[:, 48:, :3] = 0
     (frame,) = augment_video([crop], [0], MIRROR, CropSpec(), rng)
     assert frame[:, 60:].mean() > frame[:, :36].mean() + 50
+
+
+def test_distractors_are_background_unlike_the_users_actions():
+    def hands_above_the_head(gesture):
+        drawn = distractors([gesture_take(gesture, segments=(Segment("a", 1, 3),))], seed=0)
+        assert not any(each.segments for each in drawn)
+        return sum(np.median(each.keypoints[:, joints.WRISTS[1], 1]) < -20 for each in drawn)
+
+    assert hands_above_the_head("wave") < 0.7 * hands_above_the_head("clap")
 
 
 def test_whole_people_are_held_out():

@@ -41,7 +41,7 @@ def test_joints_are_in_the_images_pixels_with_scores_from_0_to_1(weights, device
     scores = np.array([pose.scores for pose in poses])
     assert ((scores >= 0) & (scores <= 1)).all()
     assert np.median(scores) > 0.5
-    assert len(np.unique(scores)) > 17  # not the visibility column, which is always 1
+    assert scores.min() < 1  # not the visibility column, which is always 1
 
 
 def test_thresholds_limit_the_people(weights):

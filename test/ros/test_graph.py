@@ -29,6 +29,22 @@ def test_parameters_are_checked():
             POSE.checked(value)
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "sets nothing"),
+        ("a: [", "not YAML"),
+        ("keypoints: {ros__parameters: {max_people: 2}}", "sets nothing"),
+        ("skeleton_ar: {keypoints: {ros__parameters: {max_persons: 2}}}", "no 'max_persons'"),
+        ("/**: {ros__parameters: {other: 1, max_people: 0}}", "from 1 to 16, not 0"),
+    ],
+)
+def test_a_parameter_file_that_would_not_work_is_refused(tmp_path, text, cause):
+    (tmp_path / "p.yaml").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        plan_graph({"params_file": str(tmp_path / "p.yaml")})
+
+
 def test_the_example_file_and_the_manual_list_every_parameter():
     example = yaml.safe_load((ROOT / "config/params.yaml").read_text())
     manual = (ROOT / "docs/ros.md").read_text()

@@ -1,0 +1,41 @@
+"""Drawn movements that teach a model to stay silent when somebody does something else."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from skeleton_ar.core import joints
+from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.body import body_relative
+from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.take import Take
+from skeleton_ar.learning.drawn_takes import drawn_takes
+
+_FIGURES = 40
+_WEIGHT = 0.3  # all together, against the user's takes
+_GRID_TORSOS = 0.1
+_FAR_TORSOS = 0.35
+_MIN_FAR_SHARE = 0.3
+
+
+def distractors(takes: Sequence[Take], seed: int) -> list[Take]:
+    """Skeleton-only background, from movements that take the hands where no given action does.
+
+    Others are left out, since the user's actions may well be drinking or waving.
+    """
+    visited = np.concatenate([_hands(take) for take in takes if take.segments])
+    visited = np.unique((visited / _GRID_TORSOS).round(), axis=0) * _GRID_TORSOS
+    unlike = []
+    for index, drawn in enumerate(drawn_takes(_FIGURES, CropSpec(), np.random.default_rng(seed))):
+        keypoints = drawn.keypoints[:, joints.MIRRORED] * (-1, 1) if index % 2 else drawn.keypoints
+        take = replace(drawn, keypoints=keypoints, crops=None, segments=())
+        nearest = np.linalg.norm(_hands(take)[:, np.newaxis] - visited, axis=-1).min(axis=1)
+        if (nearest > _FAR_TORSOS).mean() >= _MIN_FAR_SHARE:
+            unlike.append(take)
+    total = _WEIGHT * sum(take.weight for take in takes)
+    return [replace(take, weight=total / max(len(unlike), _FIGURES)) for take in unlike]
+
+
+def _hands(take: Take) -> Floats:
+    return body_relative(take.keypoints)[:, joints.WRISTS].reshape(-1, 4)
