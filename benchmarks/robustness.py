@@ -25,7 +25,8 @@ from skeleton_ar.io.video import read_video
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
 from skeleton_ar.online.recognizer import Recognizer
-from skeleton_ar.pose.backends import PoseSettings, create_estimator
+from skeleton_ar.pose.backends import create_estimator
+from skeleton_ar.pose.settings import PoseSettings
 
 _MIN_IOU = 0.25
 _MIRROR = {"swipe_left": "swipe_right", "swipe_right": "swipe_left"}

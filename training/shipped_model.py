@@ -14,13 +14,13 @@ from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.footage import FootageCache
 from skeleton_ar.data.take import Take, load_takes
+from skeleton_ar.learning.drawn_takes import drawn_takes
 from skeleton_ar.learning.recipe import Recipe, Schedule
 from skeleton_ar.learning.trainer import train_model
 from skeleton_ar.models.folder import SHIPPED_MODEL, prepare_model_output
 from skeleton_ar.models.manifest import Manifest
-from skeleton_ar.pose.backends import PoseSettings
+from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.sample.gestures import GESTURES
-from skeleton_ar.learning.drawn_takes import drawn_takes
 from training.kinect_takes import kinect_takes
 
 MANIFEST = Manifest(

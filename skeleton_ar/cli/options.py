@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
-from skeleton_ar.pose.backends import PoseSettings
+from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.ros.parameters import DEVICE, POSE, POSE_WEIGHTS, Parameter
 
 
@@ -28,4 +28,4 @@ def pose_settings(arguments: Namespace) -> PoseSettings:
 
 
 def open_model(arguments: Namespace) -> ModelFolder:
-    return ModelFolder.open(Path(arguments.model or SHIPPED_MODEL))
+    return ModelFolder.open(Path(arguments.model or SHIPPED_MODEL).expanduser())

@@ -14,8 +14,9 @@ from skeleton_ar.core.event import Event
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.evaluation.annotation import annotate
+from skeleton_ar.io.paths import check_video_output
 from skeleton_ar.io.video import read_video, video_seconds
-from skeleton_ar.io.video_writer import VideoWriter, check_video_output
+from skeleton_ar.io.video_writer import VideoWriter
 from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.ros.parameters import MODEL, VIDEO
 

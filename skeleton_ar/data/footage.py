@@ -16,9 +16,10 @@ from skeleton_ar.core.skeletons import Skeletons
 from skeleton_ar.data.crops import CropFramer, CropSpec, Sighting, cut_crop, cut_mask
 from skeleton_ar.io.cache import cache_folder, file_digest, replacing
 from skeleton_ar.io.video import read_video
-from skeleton_ar.pose.backends import PoseSettings, create_estimator
+from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.pose.estimator import PoseEstimator
 from skeleton_ar.pose.people_finder import PeopleFinder
+from skeleton_ar.pose.settings import PoseSettings
 
 # Raise this when a change to poses, tracks or crops makes cached ones stale.
 _CACHE_VERSION = 1

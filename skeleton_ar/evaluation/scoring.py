@@ -26,7 +26,7 @@ def score_keys(dataset: Dataset) -> tuple[str, ...]:
         raise InputError("the table mixes timed rows with whole clips; score each kind apart")
     if timed.pop():
         return ("accuracy", "edit", *(f"f1@{overlap}" for overlap in _OVERLAPS))
-    return ("accuracy", *_FORCED_KEYS)
+    return ("accuracy", *(_FORCED_KEYS if dataset.actions else ()))
 
 
 def score_dataset(
@@ -64,13 +64,15 @@ def _score_timed(
 def _score_clips(
     examples: Iterable[tuple[Example, Footage]], recognizer: Recognizer
 ) -> list[float]:
-    right = []
+    right, forced_right = [], []
     for example, footage in examples:
         events = finished_events(recognizer, footage, example.track)
         announced = max(events, key=lambda event: event.score).label if events else BACKGROUND
-        answers = [announced, *_forced_choices(recognizer, footage, example.track)]
-        right.append([answer == example.label for answer in answers])
-    return [100 * fmean(column) for column in zip(*right, strict=True)]
+        right.append(announced == example.label)
+        if example.label != BACKGROUND:
+            choices = _forced_choices(recognizer, footage, example.track)
+            forced_right.append([choice == example.label for choice in choices])
+    return [100 * fmean(column) for column in (right, *zip(*forced_right, strict=True))]
 
 
 def _forced_choices(recognizer: Recognizer, footage: Footage, track: int | None) -> list[str]:

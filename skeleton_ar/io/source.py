@@ -37,7 +37,9 @@ class Source:
     def frames(self) -> Iterator[Frame]:
         if self.path:
             return read_video(self.path)
-        return decode(self.location, name=str(self)) if self.is_url else self._webcam_frames()
+        if self.is_url:
+            return decode(self.location, name=str(self), may_be_live=True)
+        return self._webcam_frames()
 
     def check(self) -> None:
         """Fail now if there is no picture. A stream may allow one connection, so it is spared."""

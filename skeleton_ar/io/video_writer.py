@@ -6,22 +6,12 @@ from pathlib import Path
 
 import av
 
-from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.stamps import SECOND, Stamp
 from skeleton_ar.io.cache import replacing
+from skeleton_ar.io.paths import check_video_output
 
 _TICK = Fraction(1, 1000)
-_SUFFIXES = (".mp4", ".mkv", ".mov")
-
-
-def check_video_output(path: Path, source: Path | None = None) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path}: a saved video must end in one of {', '.join(_SUFFIXES)}")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: the folder {path.parent} doesn't exist")
-    if source and source.exists() and path.exists() and path.samefile(source):
-        raise InputError(f"{path}: is the video being read; save under another name")
 
 
 class VideoWriter:

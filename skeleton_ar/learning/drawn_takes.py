@@ -11,10 +11,10 @@ from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
+from skeleton_ar.sample.everyday import EVERYDAY, resting_place
 from skeleton_ar.sample.figure import Colour, Figure, random_colour
 from skeleton_ar.sample.gestures import GESTURES, Movement
 from skeleton_ar.sample.painter import Painter
-from skeleton_ar.sample.everyday import EVERYDAY, resting_place
 
 _FPS = 30
 _REST_SECONDS = 0.3

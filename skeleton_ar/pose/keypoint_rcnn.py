@@ -13,7 +13,7 @@ from skeleton_ar.core.arrays import sigmoid
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.io.cache import cache_folder
-from skeleton_ar.io.video import require_file
+from skeleton_ar.io.paths import require_file
 from skeleton_ar.pose.estimator import Pose
 
 _COCO_URL = KeypointRCNN_ResNet50_FPN_Weights.COCO_V1.url

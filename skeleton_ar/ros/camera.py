@@ -79,9 +79,6 @@ class CameraNode(StageNode):
                 started, origin = time.monotonic(), self.get_clock().now().nanoseconds
                 self.get_logger().info(f"Playing {self._source}")
             early = started + frame.stamp / SECOND - time.monotonic()
-            if not self._source.path and abs(early) > _MAX_LATE_SECONDS:
-                # A live source's clock has stalled or drifted: follow it, rather than lag.
-                started, origin, early = started - early, origin - round(early * SECOND), 0.0
             if self.done.wait(max(early, 0)):
                 return
             if early < -_MAX_LATE_SECONDS:

@@ -1,4 +1,7 @@
-"""The graph that both `skeleton-ar run` and the launch file start. Imports no rclpy."""
+"""The graph that both `skeleton-ar run` and the launch file start.
+
+`ros2 launch` runs on the system's Python, so this imports nothing from the nodes' environment.
+"""
 
 import re
 from collections.abc import Mapping
@@ -6,9 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.io.source import Source
-from skeleton_ar.io.video_writer import check_video_output
-from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.io.paths import check_video_output
 from skeleton_ar.ros import parameters
 from skeleton_ar.ros.parameters import PARAMETERS, Parameter
 from skeleton_ar.ros.params_file import check_params_file
@@ -47,7 +48,14 @@ def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
         if arguments.get(argument.name, argument.default) != argument.default
     }
     namespace = _absolute_name("namespace", given.get("namespace", NAMESPACE))
-    _check(given, namespace)
+    if "source" in given and "topic" in given:
+        raise InputError("give a source or a topic, not both")
+    if "video" in given:
+        check_video_output(
+            *(Path(given.get(name, "")).expanduser() for name in ("video", "source"))
+        )
+    if "params_file" in given:
+        check_params_file(Path(given["params_file"]), namespace)
     if not {"source", "topic", "video", "params_file"} & given.keys() and window_obstacle():
         given["video"] = SAMPLE_OUTPUT
     topic = _absolute_name("topic", given["topic"]) if "topic" in given else None
@@ -62,21 +70,6 @@ def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
         for name, declared in PARAMETERS.items()
         if not (topic and name == "camera")
     ]
-
-
-def _check(given: Mapping[str, str], namespace: str) -> None:
-    """Refuse now what a node would refuse only after the others have started."""
-    source = Source(given["source"]) if "source" in given else None
-    if source and "topic" in given:
-        raise InputError("give a source or a topic, not both")
-    if source:
-        source.check()
-    if "model" in given:
-        ModelFolder.open(Path(given["model"]).expanduser())
-    if "video" in given:
-        check_video_output(Path(given["video"]).expanduser(), source.path if source else None)
-    if "params_file" in given:
-        check_params_file(Path(given["params_file"]), namespace)
 
 
 def _absolute_name(what: str, name: str) -> str:

@@ -3,8 +3,9 @@
 from sensor_msgs.msg import Image, PointCloud2
 
 from skeleton_ar.io.point_codec import encode_skeletons
-from skeleton_ar.pose.backends import PoseSettings, create_estimator
+from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.pose.people_finder import PeopleFinder
+from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.ros.messages import POINTS_QOS, cloud_message, to_frame
 from skeleton_ar.ros.stage_node import StageNode, run_node
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.pose.backends import BACKENDS, PoseSettings
+from skeleton_ar.pose.settings import BACKENDS, PoseSettings
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.io.video import require_file
+from skeleton_ar.io.paths import require_file
 from skeleton_ar.ros.parameters import PARAMETERS
 
 _SECTION = "ros__parameters"

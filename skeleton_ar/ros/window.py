@@ -1,9 +1,13 @@
 """A window for pictures. It uses Tk, since OpenCV's windows would need libGL."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from skeleton_ar.core.arrays import Pixels
+if TYPE_CHECKING:
+    from skeleton_ar.core.arrays import Pixels
 
 
 def window_obstacle() -> str | None:

@@ -134,6 +134,17 @@ def _flare(rng: Generator) -> float:
 
 
 EVERYDAY = (
-    *(stand, walk, phone, drink, handle_object, stretch, stretch_up, open_chest, reach, gesticulate),
+    *(
+        stand,
+        walk,
+        phone,
+        drink,
+        handle_object,
+        stretch,
+        stretch_up,
+        open_chest,
+        reach,
+        gesticulate,
+    ),
     *(scratch_head, touch_face, cover_face) * 2,  # twice, as they look most like gestures
 )

@@ -11,7 +11,7 @@ from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.take import load_takes
 from skeleton_ar.io.video_writer import write_video
-from skeleton_ar.pose.backends import PoseSettings
+from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.sample.scene import empty_room
 
 

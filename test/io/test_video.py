@@ -1,17 +1,21 @@
 import http.server
 import threading
+import time
 from functools import partial
+from itertools import islice
 
 import av
+import cv2
 import numpy as np
 import pytest
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.stamps import to_stamp
+from skeleton_ar.io.paths import check_video_output
 from skeleton_ar.io.source import Source
 from skeleton_ar.io.video import read_video
-from skeleton_ar.io.video_writer import check_video_output, write_video
+from skeleton_ar.io.video_writer import write_video
 
 RED = np.full((48, 64, 3), (200, 30, 30), np.uint8)
 
@@ -61,6 +65,25 @@ def test_a_stream_is_read_and_its_password_is_never_shown(tmp_path):
             list(Source(f"{host}/b.mkv?key=s3cret").frames())
         server.shutdown()
     assert "s3cret" not in str(refusal.value)
+
+
+def test_a_live_stream_is_stamped_as_it_arrives():
+    class SlowCamera(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            jpeg = cv2.imencode(".jpg", RED)[1].tobytes()
+            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+            for _ in range(10):
+                self.wfile.write(head.encode() + jpeg + b"\r\n")
+                time.sleep(0.2)
+            self.wfile.write(b"--frame--\r\n")
+
+    with http.server.HTTPServer(("127.0.0.1", 0), SlowCamera) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        frames = list(islice(Source(f"http://127.0.0.1:{server.server_port}").frames(), 10))
+    assert frames[-1].stamp > to_stamp(0.8)  # FFmpeg's made-up 25 fps would give 0.36 s
 
 
 def test_a_missing_webcam_is_named():

@@ -4,9 +4,10 @@ import pytest
 from skeleton_ar.core import joints
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.pose.backends import PoseSettings, create_estimator
+from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.pose.blazepose_weights import DETECTOR, LANDMARKER, blazepose_weights
 from skeleton_ar.pose.people_finder import PeopleFinder
+from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.sample.scene import Performer, draw_scene, empty_room
 
 ARMS = [*joints.SHOULDERS, *joints.ELBOWS, *joints.WRISTS]

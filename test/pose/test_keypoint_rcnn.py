@@ -7,8 +7,9 @@ from torchvision.models.detection import keypointrcnn_resnet50_fpn
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.pose import keypoint_rcnn
-from skeleton_ar.pose.backends import PoseSettings, create_estimator
+from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.pose.keypoint_rcnn import KeypointRcnn, coco_network, load_weights
+from skeleton_ar.pose.settings import PoseSettings
 from support.small_rcnn import fitted_network, picture, small_network
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")

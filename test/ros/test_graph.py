@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,12 @@ def test_a_topic_replaces_the_camera_and_arguments_reach_their_nodes():
         {"pose": "blazepose"},
         {},
     )
+
+
+def test_planning_needs_only_what_the_systems_python_has():
+    modules = "{'numpy', 'cv2', 'av'} & set(sys.modules)"
+    check = f"import sys, skeleton_ar.ros.graph; print(sorted({modules}))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
 
 
 def test_parameters_are_checked():

@@ -1,5 +1,6 @@
-"""The launch file under launch_testing. It needs ROS 2, and the package built by colcon."""
+"""The launch file under launch_testing."""
 
+import os
 import tempfile
 import unittest
 from pathlib import Path
@@ -10,22 +11,36 @@ pytest.importorskip("launch_testing", reason="ROS 2's launch packages aren't ins
 
 from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription
-from launch.substitutions import PathJoinSubstitution
-from launch_ros.substitutions import FindPackageShare
+from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_testing import asserts, post_shutdown_test
 from launch_testing.actions import ReadyToTest
 
 from skeleton_ar.io.video_writer import write_video
+from skeleton_ar.ros.parameters import PARAMETERS
 from skeleton_ar.sample.scene import Performer, draw_scene
+from support.processes import executable
 
 FOLDER = tempfile.TemporaryDirectory()
+LAUNCH_FILE = Path(__file__).parents[2] / "launch/recognize.launch.py"
+
+
+def register_package(prefix):
+    """Let launch find the executables, even where pip installed them and not colcon."""
+    for folder in ("share/ament_index/resource_index/packages", "lib/skeleton_ar"):
+        (prefix / folder).mkdir(parents=True)
+    (prefix / "share/ament_index/resource_index/packages/skeleton_ar").touch()
+    for node in PARAMETERS:
+        (prefix / "lib/skeleton_ar" / node).symlink_to(executable(node))
+    others = os.environ.get("AMENT_PREFIX_PATH", "")
+    os.environ["AMENT_PREFIX_PATH"] = os.pathsep.join(filter(None, [str(prefix), others]))
 
 
 @pytest.mark.launch_test
 def generate_test_description():
     video = Path(FOLDER.name, "it's a: video.mp4")
     write_video(video, draw_scene([Performer.doing(["swipe_left", "wave"])]))
-    file = PathJoinSubstitution([FindPackageShare("skeleton_ar"), "launch", "recognize.launch.py"])
+    register_package(Path(FOLDER.name))
+    file = PythonLaunchDescriptionSource(str(LAUNCH_FILE))
     arguments = {"source": str(video), "namespace": "robot"}
     include = IncludeLaunchDescription(file, launch_arguments=arguments.items())
     return LaunchDescription([include, ReadyToTest()])

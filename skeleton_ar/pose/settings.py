@@ -1,0 +1,31 @@
+"""Which pose back end to use, and how."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.pose.device import resolve_device
+
+BACKENDS = ("auto", "blazepose", "keypoint_rcnn")
+
+
+@dataclass(frozen=True)
+class PoseSettings:
+    backend: str = "auto"
+    weights: Path | None = None
+    device: str = "auto"
+    min_score: float = 0.5
+    max_people: int = 4
+
+    def resolved(self) -> PoseSettings:
+        """The same settings, with each `auto` decided for this machine."""
+        if self.backend not in BACKENDS:
+            raise InputError(f"pose back end must be one of {BACKENDS}, not {self.backend!r}")
+        device, backend = resolve_device(self.device), self.backend
+        if backend == "auto" and self.weights:
+            backend = "blazepose" if self.weights.is_dir() else "keypoint_rcnn"
+        elif backend == "auto":
+            backend = "blazepose" if device == "cpu" else "keypoint_rcnn"
+        return replace(self, backend=backend, device=device)
