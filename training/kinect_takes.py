@@ -1,17 +1,17 @@
 """UTD-MHAD's Kinect skeletons, as cameras at several angles would see them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from skeleton_ar.core import joints
-from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.arrays import Floats, Ints
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.take import Take
-from skeleton_ar.io.label_table import read_label_table
+from skeleton_ar.io.label_table import LabelRow, read_label_table
 from skeleton_ar.sample.figure import turned
 
 _ANGLES = (-0.45, 0.0, 0.45)
@@ -25,18 +25,22 @@ _LEFT_OUT = "pick_up_and_throw"
 def kinect_takes(table: Path, gestures: Collection[str]) -> list[Take]:
     """The gestures keep their labels, or the model would learn that a Kinect sees none."""
     takes = []
-    for row in read_label_table(table):
-        if row.label == _LEFT_OUT:
-            continue
-        with np.load(row.recording) as clip:
-            stamps = (clip["stamps"] * _STRETCH * SECOND).astype(np.int64)
-            points = _coco_points(clip["keypoints"], clip["joint_names"].tolist())
+    for row, stamps, points in kinect_clips(table):
         for angle in _ANGLES:
             keypoints = turned(points, angle)[..., :2] * _PIXELS_PER_METRE
             take = Take(row.subject, stamps, keypoints, np.ones(keypoints.shape[:2]), None)
             label = row.label if row.label in gestures else BACKGROUND
             takes.append(replace(take, segments=take.locate(label)))
     return takes
+
+
+def kinect_clips(table: Path) -> Iterator[tuple[LabelRow, Ints, Floats]]:
+    """Each row with its stamps and 3D joints."""
+    for row in read_label_table(table):
+        if row.label != _LEFT_OUT:
+            with np.load(row.recording) as clip:
+                stamps = (clip["stamps"] * _STRETCH * SECOND).astype(np.int64)
+                yield row, stamps, _coco_points(clip["keypoints"], clip["joint_names"].tolist())
 
 
 def _coco_points(points: Floats, names: list[str]) -> Floats:

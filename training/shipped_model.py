@@ -5,6 +5,7 @@ Run it again after an interruption, and it carries on.
 
 import argparse
 import logging
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,14 +15,16 @@ from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.footage import FootageCache
 from skeleton_ar.data.take import Take, load_takes
+from skeleton_ar.io.cache import cache_folder
 from skeleton_ar.learning.drawn_takes import drawn_takes
 from skeleton_ar.learning.recipe import Recipe, Schedule
 from skeleton_ar.learning.trainer import train_model
-from skeleton_ar.models.folder import SHIPPED_MODEL, prepare_model_output
-from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output
+from skeleton_ar.models.manifest import Manifest, Thresholds
 from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.sample.gestures import GESTURES
 from training.kinect_takes import kinect_takes
+from training.restyled_takes import restyled_takes
 
 MANIFEST = Manifest(
     labels=(BACKGROUND, *sorted(GESTURES)),
@@ -40,8 +43,19 @@ RECIPE = Recipe(
     action=Schedule(steps=1400, batch=16, learning_rate=2e-3),
     mirror={"swipe_left": "swipe_right", "swipe_right": "swipe_left"},
 )
+STYLE_RECIPE = replace(
+    RECIPE,
+    selector=Schedule(steps=2500, batch=64, learning_rate=2e-3),
+    action=Schedule(steps=450, batch=16, learning_rate=1e-3),
+    seed=1,
+)
+# Chosen on BIISC's training people and on new drawn figures, since one held-out person in the
+# training room says little about other rooms.
+THRESHOLDS = Thresholds(start_score=0.75, confirm_seconds=0.2, lead_seconds=0.65)
 HELD_OUT = {"7", *(f"figure {number}" for number in range(4))}
 _FIGURES = 400
+_STYLISTS = 600
+_STYLE_WEIGHT = 0.5  # against 1 for all other takes
 
 
 def gather_takes(data: Path) -> list[Take]:
@@ -58,6 +72,21 @@ def gather_takes(data: Path) -> list[Take]:
     return [replace(take, weight=share / len(takes)) for share, takes in shares for take in takes]
 
 
+def train_base(takes: list[Take], output: Path) -> None:
+    training = [take for take in takes if take.subject not in HELD_OUT]
+    held_out = [take for take in takes if take.subject in HELD_OUT]
+    train_model(training, held_out, manifest=MANIFEST, recipe=RECIPE, output=output)
+
+
+def widen(base: ModelFolder, takes: list[Take], data: Path, output: Path) -> None:
+    """Carry on from the base, with the gestures in many more styles."""
+    rng = np.random.default_rng(STYLE_RECIPE.seed)
+    restyled = restyled_takes(data / "utd-skeleton/train.csv", _STYLISTS, MANIFEST.crop, rng)
+    takes = takes + [replace(take, weight=_STYLE_WEIGHT / len(restyled)) for take in restyled]
+    manifest = replace(base.manifest, thresholds=THRESHOLDS)
+    train_model(takes, [], manifest=manifest, recipe=STYLE_RECIPE, output=output, init=base)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds gestures, homes and utd-skeleton")
@@ -65,14 +94,11 @@ def main() -> None:
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     prepare_model_output(arguments.output)
-    takes = gather_takes(arguments.data)
-    train_model(
-        [take for take in takes if take.subject not in HELD_OUT],
-        [take for take in takes if take.subject in HELD_OUT],
-        manifest=MANIFEST,
-        recipe=RECIPE,
-        output=arguments.output,
-    )
+    takes, base = gather_takes(arguments.data), cache_folder("shipped_base")
+    if not any(base.iterdir()):
+        train_base(takes, base)
+    widen(ModelFolder.open(base), takes, arguments.data, arguments.output)
+    shutil.rmtree(base)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from skeleton_ar.models.manifest import Thresholds
 from skeleton_ar.online.event_decoder import EventDecoder
 from skeleton_ar.online.recognizer import Recognizer
 
-_START_SCORES = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+# Held-out takes share the training room, where scores run high: stricter would fail elsewhere.
+_START_SCORES = (0.4, 0.5, 0.6, 0.7, 0.8)
 _CONFIRM_SECONDS = (0.1, 0.2, 0.3, 0.4)
 _MIN_IOU = 0.1
 # A robot acts on these events, so a false one counts for more than a missed one.

@@ -50,19 +50,26 @@ def drawn_takes(figures: int, spec: CropSpec, rng: Generator) -> list[Take]:
             *((label, GESTURES[label](rng, rest)) for label in (*GESTURES, "wave")),
             *((None, EVERYDAY[index](rng, rest)) for index in chores),
         ]
-        for label, movement in movements:
-            times = np.arange(0, movement.seconds + 2 * _REST_SECONDS, 1 / _FPS)
-            points = figure.perform(movement, times - _REST_SECONDS).astype(np.float32)
-            keypoints = points[:, : len(COCO_JOINTS), :2] * _TORSO_PIXELS
-            span = _REST_SECONDS, _REST_SECONDS + movement.seconds
-            takes.append(
-                Take(
-                    f"figure {number}",
-                    (times * SECOND).astype(np.int64),
-                    keypoints,
-                    np.ones(keypoints.shape[:2], np.float32),
-                    _PaintedCrops(figure, points, movement.holds_object, wall, spec),
-                    (Segment(label, *span),) if label else (),
-                )
-            )
+        takes += [drawn_take(f"figure {number}", figure, wall, *each, spec) for each in movements]
     return takes
+
+
+def drawn_take(
+    subject: str,
+    figure: Figure,
+    wall: Colour,
+    label: str | None,
+    movement: Movement,
+    spec: CropSpec,
+) -> Take:
+    times = np.arange(0, movement.seconds + 2 * _REST_SECONDS, 1 / _FPS)
+    points = figure.perform(movement, times - _REST_SECONDS).astype(np.float32)
+    keypoints = points[:, : len(COCO_JOINTS), :2] * _TORSO_PIXELS
+    return Take(
+        subject,
+        (times * SECOND).astype(np.int64),
+        keypoints,
+        np.ones(keypoints.shape[:2], np.float32),
+        _PaintedCrops(figure, points, movement.holds_object, wall, spec),
+        (Segment(label, _REST_SECONDS, _REST_SECONDS + movement.seconds),) if label else (),
+    )

@@ -67,9 +67,7 @@ def train_model(
         run.fit_selector(takes, recipe.selector.scaled(*final), "selector, all takes")
         run.fit_action(takes, recipe.action.scaled(*final), "action, all takes")
     else:
-        _log.warning(
-            "Too few takes to hold any out: the model is untested, with default thresholds"
-        )
+        _log.warning("No takes are held out, so the model is untested and its thresholds untuned")
     save_model(output, replace(manifest, training=record), selector, action)
     shutil.rmtree(checkpoints)
 

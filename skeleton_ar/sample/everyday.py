@@ -21,7 +21,8 @@ def stand(rng: Generator, rest: Point) -> Movement:
 def walk(rng: Generator, rest: Point) -> Movement:
     reach = np.array([rng.uniform(-0.15, 0.1), rng.uniform(-0.15, 0), rng.uniform(0.1, 0.5)])
     hertz = rng.uniform(0.7, 1.2)
-    return Movement(*(HandPath(rest).swing(s * reach, hertz=hertz, seconds=4) for s in (1, -1)))
+    right, left = (HandPath(rest).swing(s * reach, hertz=hertz, seconds=4) for s in (1, -1))
+    return Movement(right, left)
 
 
 def phone(rng: Generator, rest: Point) -> Movement:

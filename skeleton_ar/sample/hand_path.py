@@ -21,6 +21,11 @@ class HandPath:
     def __init__(self, start: Point = HANGING) -> None:
         self._samples: Floats = np.array([[*start, 0.0]])
 
+    @classmethod
+    def through(cls, points: Floats) -> HandPath:
+        """From places that are 1 / RATE seconds apart."""
+        return cls(points[0])._extend(np.pad(points[1:], ((0, 0), (0, 1))))
+
     @property
     def seconds(self) -> float:
         return len(self._samples) / RATE

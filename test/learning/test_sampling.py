@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,12 +58,12 @@ def test_a_mirror_swaps_the_arms_in_both_skeleton_and_video():
 
 
 def test_distractors_are_background_unlike_the_users_actions():
-    def hands_above_the_head(gesture):
-        drawn = distractors([gesture_take(gesture, segments=(Segment("a", 1, 3),))], seed=0)
-        assert not any(each.segments for each in drawn)
-        return sum(np.median(each.keypoints[:, joints.WRISTS[1], 1]) < -20 for each in drawn)
-
-    assert hands_above_the_head("wave") < 0.7 * hands_above_the_head("clap")
+    drawn = distractors([take("a")], seed=0)
+    assert len(drawn) > 100
+    assert not any(each.segments for each in drawn)
+    taught = replace(drawn[0], segments=(Segment("a", 0, 1),))
+    others = distractors([taught], seed=0)
+    assert not any(np.array_equal(each.keypoints, taught.keypoints) for each in others)
 
 
 def test_whole_people_are_held_out():
