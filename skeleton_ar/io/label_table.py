@@ -75,7 +75,7 @@ def _parse(where: str, cells: dict[str, str], folder: Path) -> LabelRow:
         folder / Path(cells["recording"].replace("\\", "/")).expanduser(),
         " ".join(cells["label"].split()),
         span,
-        cells["subject"].casefold(),
+        cells["subject"].casefold().removesuffix(".0"),  # as pandas may save a number
         None if track is None else int(track),
     )
 

@@ -46,6 +46,11 @@ def test_faults_are_named(tmp_path, text, cause):
         read(tmp_path, text)
 
 
+def test_a_subject_is_one_person_however_it_is_written(tmp_path):
+    rows = read(tmp_path, "recording,label,subject\na,x,1\nb,x,1.0\nc,x,Ana\nd,x,ANA")
+    assert [row.subject for row in rows] == ["1", "1", "ana", "ana"]
+
+
 def test_another_encoding_is_named(tmp_path):
     with pytest.raises(InputError, match="UTF-8"):
         read(tmp_path, HEADER + "a.mp4,grüßen,1,2", "cp1252")
