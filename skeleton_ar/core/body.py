@@ -3,7 +3,7 @@
 import numpy as np
 
 from skeleton_ar.core.arrays import Floats
-from skeleton_ar.core.joints import EARS, HIPS, MIN_JOINT_SCORE, SHOULDERS
+from skeleton_ar.core.joints import EARS, HIPS, MIN_JOINT_SCORE, MIRRORED, SHOULDERS
 
 _TORSO_PER_SHOULDER_WIDTH = 1.4
 _TORSO_PER_NECK = 2.2
@@ -40,6 +40,11 @@ def body_relative(keypoints: Floats) -> Floats:
     """In torso lengths from the body's centre."""
     offsets = keypoints - body_centre(keypoints)[..., np.newaxis, :]
     return offsets / body_scale(keypoints)[..., np.newaxis, np.newaxis]
+
+
+def mirror_image(keypoints: Floats) -> Floats:
+    """Flipped sideways, with the left and right joints exchanged."""
+    return keypoints[..., MIRRORED, :] * (-1, 1)
 
 
 def bounding_box(keypoints: Floats, scores: Floats) -> Floats:

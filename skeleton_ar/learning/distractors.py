@@ -7,7 +7,7 @@ import numpy as np
 
 from skeleton_ar.core import joints
 from skeleton_ar.core.arrays import Floats
-from skeleton_ar.core.body import body_relative
+from skeleton_ar.core.body import body_relative, mirror_image
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
 from skeleton_ar.learning.drawn_takes import drawn_takes
@@ -28,7 +28,7 @@ def distractors(takes: Sequence[Take], seed: int) -> list[Take]:
     visited = np.unique((visited / _GRID_TORSOS).round(), axis=0) * _GRID_TORSOS
     unlike = []
     for index, drawn in enumerate(drawn_takes(_FIGURES, CropSpec(), np.random.default_rng(seed))):
-        keypoints = drawn.keypoints[:, joints.MIRRORED] * (-1, 1) if index % 2 else drawn.keypoints
+        keypoints = mirror_image(drawn.keypoints) if index % 2 else drawn.keypoints
         take = replace(drawn, keypoints=keypoints, crops=None, segments=())
         nearest = np.linalg.norm(_hands(take)[:, np.newaxis] - visited, axis=-1).min(axis=1)
         if (nearest > _FAR_TORSOS).mean() >= _MIN_FAR_SHARE:

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from skeleton_ar.core import joints
 from skeleton_ar.core.arrays import Floats
-from skeleton_ar.core.body import body_centre, body_scale
+from skeleton_ar.core.body import body_centre, body_scale, mirror_image
 from skeleton_ar.data.window import Window
 from skeleton_ar.learning.viewpoint import Viewpoint
 
@@ -18,7 +18,7 @@ _ERROR_BY_JOINT = np.array([0.5] * 5 + [0.7] * 2 + [1.0] * 2 + [1.2] * 2 + [1.0]
 def augment_skeleton(window: Window, view: Viewpoint, rng: Generator) -> Window:
     keypoints, scores = window.keypoints.copy(), window.scores.copy()
     if view.mirrored:
-        keypoints, scores = keypoints[:, joints.MIRRORED] * (-1, 1), scores[:, joints.MIRRORED]
+        keypoints, scores = mirror_image(keypoints), scores[:, joints.MIRRORED]
     torso = float(body_scale(keypoints).mean())
     _reshape_body(keypoints, torso, rng)
     keypoints = keypoints @ (np.eye(2) + rng.normal(0, 0.06, (2, 2)))

@@ -51,9 +51,8 @@ def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
     if "source" in given and "topic" in given:
         raise InputError("give a source or a topic, not both")
     if "video" in given:
-        check_video_output(
-            *(Path(given.get(name, "")).expanduser() for name in ("video", "source"))
-        )
+        source = Path(given["source"]).expanduser() if "source" in given else None
+        check_video_output(Path(given["video"]).expanduser(), source)
     if "params_file" in given:
         check_params_file(Path(given["params_file"]), namespace)
     if not {"source", "topic", "video", "params_file"} & given.keys() and window_obstacle():

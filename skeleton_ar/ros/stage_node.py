@@ -23,6 +23,7 @@ from skeleton_ar.ros.diagnostics import Diagnostics
 from skeleton_ar.ros.graph import NAMESPACE
 from skeleton_ar.ros.messages import IMAGE_QOS
 from skeleton_ar.ros.parameters import PARAMETERS, Parameter
+from skeleton_ar.ros.signals import note_signals
 
 T = TypeVar("T")
 
@@ -110,9 +111,7 @@ class StageNode(Node):
 def run_node(create: Callable[[], StageNode]) -> None:
     """Spin until the node is done or told to stop. Exits with 2 for bad input."""
     # Under `ros2 launch` SIGINT comes twice, so it only leaves a note and interrupts nothing.
-    signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _: signals.append(received))
+    signals = note_signals(signal.SIGINT, signal.SIGTERM)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("skeleton_ar").setLevel(logging.INFO)
     cv2.setNumThreads(1)

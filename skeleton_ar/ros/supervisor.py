@@ -12,15 +12,14 @@ from pathlib import Path
 import yaml
 
 from skeleton_ar.ros.graph import NodePlan
+from skeleton_ar.ros.signals import note_signals
 
 _STOP_SECONDS = 10
 
 
 def run_graph(nodes: Sequence[NodePlan]) -> int:
     """Run until a node ends or a signal arrives, then stop the rest. Returns the exit status."""
-    signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda received, _: signals.append(received))
+    signals = note_signals(signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     environment = {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}", **os.environ}
     environment["RCUTILS_LOGGING_USE_STDOUT"] = "0"  # that is for events
     processes: list[subprocess.Popen[bytes]] = []
