@@ -28,6 +28,7 @@ setup(
             "pytest",
             "pytest-timeout",
             "hypothesis",
+            "tensorboard",
             "ruff",
             "mypy",
             "types-PyYAML",

@@ -5,86 +5,62 @@ Run it again after an interruption, and it carries on.
 
 import argparse
 import logging
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.footage import FootageCache
 from skeleton_ar.data.take import Take, load_takes
-from skeleton_ar.io.cache import cache_folder
 from skeleton_ar.learning.drawn_takes import drawn_takes
 from skeleton_ar.learning.recipe import Recipe, Schedule
+from skeleton_ar.learning.team import Team
 from skeleton_ar.learning.trainer import train_model
-from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output
-from skeleton_ar.models.manifest import Manifest, Thresholds
+from skeleton_ar.models.folder import SHIPPED_MODEL, prepare_model_output
+from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.specs import BccnSpec
 from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.sample.gestures import GESTURES
 from training.kinect_takes import kinect_takes
 from training.restyled_takes import restyled_takes
 
+_ARMS = (f"{side}_{part}" for part in ("shoulder", "elbow", "wrist") for side in ("left", "right"))
 MANIFEST = Manifest(
     labels=(BACKGROUND, *sorted(GESTURES)),
-    # What a desk webcam sees.
-    joints=(
-        "nose",
-        *(
-            f"{side}_{part}"
-            for part in ("shoulder", "elbow", "wrist")
-            for side in ("left", "right")
-        ),
-    ),
+    joints=("nose", *_ARMS),  # what a desk webcam sees
+    crop=CropSpec(trim=8),
+    action=BccnSpec(magnify=0.8),
 )
 RECIPE = Recipe(
-    selector=Schedule(steps=4000, batch=64, learning_rate=3e-3),
-    action=Schedule(steps=1400, batch=16, learning_rate=2e-3),
+    selector=Schedule(steps=6000, batch=32, learning_rate=3e-3),
+    action=Schedule(steps=1700, batch=16, learning_rate=3e-3),
+    final_share=0.35,
     mirror={"swipe_left": "swipe_right", "swipe_right": "swipe_left"},
+    strangeness=0.8,
+    step_weight=0.5,
 )
-STYLE_RECIPE = replace(
-    RECIPE,
-    selector=Schedule(steps=2500, batch=64, learning_rate=2e-3),
-    action=Schedule(steps=450, batch=16, learning_rate=1e-3),
-    seed=1,
-)
-# Chosen on BIISC's training people and on new drawn figures, since one held-out person in the
-# training room says little about other rooms.
-THRESHOLDS = Thresholds(start_score=0.75, confirm_seconds=0.2, lead_seconds=0.65)
 HELD_OUT = {"7", *(f"figure {number}" for number in range(4))}
 _FIGURES = 400
 _STYLISTS = 600
-_STYLE_WEIGHT = 0.5  # against 1 for all other takes
 
 
 def gather_takes(data: Path) -> list[Take]:
-    cache = FootageCache(PoseSettings("blazepose"), MANIFEST.crop)
+    cache, crop = FootageCache(PoseSettings("blazepose"), MANIFEST.crop), MANIFEST.crop
+    kinect, rng = data / "utd-skeleton/train.csv", np.random.default_rng(RECIPE.seed)
     homes = [
         Take.from_footage(cache.load(video), "home") for video in sorted(data.glob("homes/*.mp4"))
     ]
     shares = (
-        (0.30, load_takes(Dataset.read(data / "gestures/train.csv"), cache)),
-        (0.03, [take for take in homes if take]),
-        (0.17, kinect_takes(data / "utd-skeleton/train.csv", GESTURES)),
-        (0.50, drawn_takes(_FIGURES, MANIFEST.crop, np.random.default_rng(RECIPE.seed))),
+        (0.28, load_takes(Dataset.read(data / "gestures/train.csv"), cache)),
+        (0.02, [take for take in homes if take]),
+        (0.12, kinect_takes(kinect, GESTURES)),
+        (0.31, drawn_takes(_FIGURES, crop, rng)),
+        (0.27, restyled_takes(kinect, _STYLISTS, crop, rng)),
     )
     return [replace(take, weight=share / len(takes)) for share, takes in shares for take in takes]
-
-
-def train_base(takes: list[Take], output: Path) -> None:
-    training = [take for take in takes if take.subject not in HELD_OUT]
-    held_out = [take for take in takes if take.subject in HELD_OUT]
-    train_model(training, held_out, manifest=MANIFEST, recipe=RECIPE, output=output)
-
-
-def widen(base: ModelFolder, takes: list[Take], data: Path, output: Path) -> None:
-    """Carry on from the base, with the gestures in many more styles."""
-    rng = np.random.default_rng(STYLE_RECIPE.seed)
-    restyled = restyled_takes(data / "utd-skeleton/train.csv", _STYLISTS, MANIFEST.crop, rng)
-    takes = takes + [replace(take, weight=_STYLE_WEIGHT / len(restyled)) for take in restyled]
-    manifest = replace(base.manifest, thresholds=THRESHOLDS)
-    train_model(takes, [], manifest=manifest, recipe=STYLE_RECIPE, output=output, init=base)
 
 
 def main() -> None:
@@ -94,11 +70,15 @@ def main() -> None:
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     prepare_model_output(arguments.output)
-    takes, base = gather_takes(arguments.data), cache_folder("shipped_base")
-    if not any(base.iterdir()):
-        train_base(takes, base)
-    widen(ModelFolder.open(base), takes, arguments.data, arguments.output)
-    shutil.rmtree(base)
+    takes = gather_takes(arguments.data)
+    train_model(
+        [take for take in takes if take.subject not in HELD_OUT],
+        [take for take in takes if take.subject in HELD_OUT],
+        manifest=MANIFEST,
+        recipe=RECIPE,
+        output=arguments.output,
+        team=Team(),
+    )
 
 
 if __name__ == "__main__":

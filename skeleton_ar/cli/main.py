@@ -5,10 +5,17 @@ import logging
 import sys
 from collections.abc import Sequence
 
-from skeleton_ar.cli import evaluate, recognize, run, train
+from skeleton_ar.cli import evaluate, explain, pretrain, recognize, run, train
 from skeleton_ar.core.errors import InputError
 
-_COMMANDS = {"run": run, "recognize": recognize, "train": train, "evaluate": evaluate}
+_COMMANDS = {
+    "run": run,
+    "recognize": recognize,
+    "train": train,
+    "pretrain": pretrain,
+    "evaluate": evaluate,
+    "explain": explain,
+}
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
 

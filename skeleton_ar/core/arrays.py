@@ -12,6 +12,11 @@ Flags: TypeAlias = NDArray[np.bool_]
 Pixels: TypeAlias = NDArray[Any]
 
 
+def length(vectors: Floats) -> Floats:
+    """Along the last axis. For one so short, this is many times faster than `linalg.norm`."""
+    return np.sqrt(sum(vectors[..., axis] ** 2 for axis in range(vectors.shape[-1])))
+
+
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 

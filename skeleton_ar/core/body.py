@@ -1,8 +1,8 @@
-"""Where a body is and how large it looks. Keypoints are (..., 17, 2), in pixels."""
+"""Where a body is and how large it looks. Keypoints are (..., 17, 2) in pixels, or 3D."""
 
 import numpy as np
 
-from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.arrays import Floats, length
 from skeleton_ar.core.joints import EARS, HIPS, MIN_JOINT_SCORE, MIRRORED, SHOULDERS
 
 _TORSO_PER_SHOULDER_WIDTH = 1.4
@@ -11,10 +11,6 @@ _TORSO_PER_NECK = 2.2
 
 def _midpoint(keypoints: Floats, pair: list[int]) -> Floats:
     return (keypoints[..., pair[0], :] + keypoints[..., pair[1], :]) / 2
-
-
-def _length(vectors: Floats) -> Floats:
-    return np.hypot(vectors[..., 0], vectors[..., 1])
 
 
 def body_centre(keypoints: Floats) -> Floats:
@@ -29,9 +25,9 @@ def body_scale(keypoints: Floats) -> Floats:
     but nothing lengthens either.
     """
     centre = body_centre(keypoints)
-    torso = _length(_midpoint(keypoints, HIPS) - centre)
-    width = _length(keypoints[..., SHOULDERS[0], :] - keypoints[..., SHOULDERS[1], :])
-    neck = _length(_midpoint(keypoints, EARS) - centre)
+    torso = length(_midpoint(keypoints, HIPS) - centre)
+    width = length(keypoints[..., SHOULDERS[0], :] - keypoints[..., SHOULDERS[1], :])
+    neck = length(_midpoint(keypoints, EARS) - centre)
     upper_body = np.maximum(width * _TORSO_PER_SHOULDER_WIDTH, neck * _TORSO_PER_NECK)
     return np.maximum(np.maximum(torso, upper_body), 1.0)
 
@@ -44,7 +40,7 @@ def body_relative(keypoints: Floats) -> Floats:
 
 def mirror_image(keypoints: Floats) -> Floats:
     """Flipped sideways, with the left and right joints exchanged."""
-    return keypoints[..., MIRRORED, :] * (-1, 1)
+    return keypoints[..., MIRRORED, :] * (-1, 1, 1)[: keypoints.shape[-1]]
 
 
 def bounding_box(keypoints: Floats, scores: Floats) -> Floats:

@@ -1,6 +1,7 @@
-"""Square pictures that follow each person's upper body."""
+"""Pictures that follow each person's upper body."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -8,6 +9,7 @@ import numpy as np
 
 from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.body import body_centre, body_scale
+from skeleton_ar.core.joints import BONES, MIN_JOINT_SCORE
 from skeleton_ar.core.skeletons import TRACK_TIMEOUT_SECONDS, Skeletons
 from skeleton_ar.core.stamps import Stamp, seconds_apart
 from skeleton_ar.pose.estimator import Silhouette
@@ -15,6 +17,7 @@ from skeleton_ar.pose.estimator import Silhouette
 # The centre keeps up with a shaking camera. The size is noisier, and changes slowly.
 _SMOOTHING_SECONDS = np.array([0.05, 0.05, 0.5])
 PADDING = (114, 114, 114)
+_OVERLAY_COLOUR = (255, 255, 255, 255)  # shows in whichever channel a puzzle keeps
 
 # A frame's people, and a crop of each; no crops where there is no video.
 Sighting = tuple[Skeletons, list[Pixels] | None]
@@ -22,8 +25,21 @@ Sighting = tuple[Skeletons, list[Pixels] | None]
 
 @dataclass(frozen=True)
 class CropSpec:
-    pixels: int = 96
-    torsos: float = 2.9  # the side, which takes in a stretched arm
+    pixels: int = 96  # the height
+    torsos: float = 2.9  # the height too, which takes in a stretched arm
+    aspect: float = 1.0  # width over height
+    trim: int = 0  # pixels at each edge that the network is spared
+    overlay: bool = False  # draw the skeleton on the crop
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height, in pixels."""
+        return round(self.pixels * self.aspect), self.pixels
+
+    def trimmed(self, crops: Pixels) -> Pixels:
+        """What the network sees of crops that are (..., height, width, channels)."""
+        width, height = self.size
+        return crops[..., self.trim : height - self.trim, self.trim : width - self.trim, :]
 
 
 class CropFramer:
@@ -34,10 +50,14 @@ class CropFramer:
         self._last: dict[int, tuple[Stamp, Floats]] = {}
 
     def crops(self, image: Pixels, skeletons: Skeletons) -> list[Pixels]:
-        return [cut_crop(image, square, self._spec.pixels) for square in self.squares(skeletons)]
+        squares = self.squares(skeletons)
+        crops = [cut_crop(image, square, self._spec) for square in squares]
+        if self._spec.overlay:
+            draw_overlays(crops, squares, skeletons, self._spec)
+        return crops
 
     def squares(self, skeletons: Skeletons) -> list[Floats]:
-        """Each person's centre x, centre y and side."""
+        """Each person's centre x, centre y and crop height."""
         now = skeletons.stamp
         self._last = {
             track: last
@@ -52,22 +72,36 @@ class CropFramer:
         return [self._last[track][1] for track in skeletons.tracks.tolist()]
 
 
-def cut_crop(image: Pixels, square: Floats, pixels: int) -> Pixels:
+def cut_crop(image: Pixels, square: Floats, spec: CropSpec) -> Pixels:
     # Sampling a large person straight down to a small crop would alias, so average instead.
-    size = pixels * min(math.ceil(square[2] / pixels), 4)
-    large = cv2.warpAffine(image, _to_crop(square, size), (size, size), borderValue=PADDING)
-    return cv2.resize(large, (pixels, pixels), interpolation=cv2.INTER_AREA)
+    times = min(math.ceil(square[2] / spec.pixels), 4)
+    size = [side * times for side in spec.size]
+    large = cv2.warpAffine(image, _to_crop(square, spec) * times, size, borderValue=PADDING)
+    return cv2.resize(large, spec.size, interpolation=cv2.INTER_AREA)
 
 
-def cut_mask(silhouette: Silhouette | None, square: Floats, pixels: int) -> Pixels:
+def cut_mask(silhouette: Silhouette | None, square: Floats, spec: CropSpec) -> Pixels:
     """Where the crop shows the person. Without a silhouette, all of it counts."""
     if silhouette is None:
-        return np.full((pixels, pixels), 255, np.uint8)
-    transform = _to_crop(square, pixels) @ np.vstack([silhouette.to_image, [0, 0, 1]])
-    return cv2.warpAffine(silhouette.mask, transform, (pixels, pixels))
+        return np.full(spec.size[::-1], 255, np.uint8)
+    transform = _to_crop(square, spec) @ np.vstack([silhouette.to_image, [0, 0, 1]])
+    return cv2.warpAffine(silhouette.mask, transform, spec.size)
 
 
-def _to_crop(square: Floats, size: int) -> Floats:
-    x, y, side = square
-    zoom = size / side
-    return np.array([[zoom, 0, size / 2 - zoom * x], [0, zoom, size / 2 - zoom * y]])
+def draw_overlays(
+    crops: Iterable[Pixels], squares: list[Floats], skeletons: Skeletons, spec: CropSpec
+) -> None:
+    """Draw each person's bones into their crop, and into its mask if it has one."""
+    thickness = max(round(spec.pixels / 160), 1)
+    for crop, square, keypoints, scores in zip(
+        crops, squares, skeletons.keypoints, skeletons.scores, strict=True
+    ):
+        points = cv2.transform(keypoints[np.newaxis], _to_crop(square, spec))[0].round().astype(int)
+        bones = [points[list(bone)] for bone in BONES if min(scores[list(bone)]) >= MIN_JOINT_SCORE]
+        cv2.polylines(crop, bones, False, _OVERLAY_COLOUR, thickness, cv2.LINE_AA)
+
+
+def _to_crop(square: Floats, spec: CropSpec) -> Floats:
+    (x, y, side), (width, height) = square, spec.size
+    zoom = height / side
+    return np.array([[zoom, 0, width / 2 - zoom * x], [0, zoom, height / 2 - zoom * y]])

@@ -17,6 +17,8 @@ from skeleton_ar.data.footage import Footage, FootageCache
 from skeleton_ar.io.label_table import LabelRow, read_label_table
 from skeleton_ar.io.video import VIDEO_SUFFIXES, video_seconds
 
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+
 
 @dataclass(frozen=True)
 class Example:
@@ -51,6 +53,16 @@ class Dataset:
         labels = {row.label for group in groups.values() for row in group} - {BACKGROUND, IGNORE}
         return cls(tuple(map(_example, groups.values())), tuple(sorted(labels)))
 
+    @classmethod
+    def unlabelled(cls, paths: Iterable[Path]) -> Dataset:
+        """From videos, folders of them, and label tables, whose labels are left aside."""
+        rows = {
+            (row.recording.resolve(), row.track): replace(row, label=BACKGROUND, span=None)
+            for path in paths
+            for row in _recording_rows(path)
+        }
+        return cls(tuple(_example([row]) for row in rows.values()), ())
+
     def footage(self, cache: FootageCache, activity: str) -> Iterator[tuple[Example, Footage]]:
         for example in tqdm(self.examples, activity, unit="video", mininterval=1):
             footage = cache.load(example.recording)
@@ -63,12 +75,27 @@ class Dataset:
             yield example, footage
 
 
+def _videos_in(folder: Path, pattern: str) -> list[Path]:
+    return [
+        video
+        for video in sorted(folder.glob(pattern))
+        if video.suffix.lower() in VIDEO_SUFFIXES
+        and not any(part.startswith(".") for part in video.relative_to(folder).parts)
+    ]
+
+
+def _recording_rows(path: Path) -> list[LabelRow]:
+    if path.suffix.lower() in _TABLE_SUFFIXES and path.is_file():
+        return read_label_table(path)
+    if not (videos := _videos_in(path, "**/*") if path.is_dir() else [path]):
+        raise InputError(f"{path}: has no videos")
+    return [LabelRow("", video, BACKGROUND) for video in videos]
+
+
 def _folder_rows(folder: Path) -> list[LabelRow]:
     rows = [
         LabelRow(str(folder), video, video.relative_to(folder).parts[0])
-        for video in sorted(folder.glob("*/**/*"))
-        if video.suffix.lower() in VIDEO_SUFFIXES
-        and not any(part.startswith(".") for part in video.relative_to(folder).parts)
+        for video in _videos_in(folder, "*/**/*")
     ]
     if not rows:
         raise InputError(f"{folder}: has no videos in folders named after their labels")
@@ -80,7 +107,7 @@ def _example(rows: list[LabelRow]) -> Example:
     try:
         video_seconds(first.recording)
     except InputError as error:
-        raise InputError(f"{first.where}: {error}") from None
+        raise InputError(f"{first.where}: {error}" if first.where else error) from None
     if all(row.span is None and row.label == first.label for row in rows):
         return Example(first.recording, first.subject, first.track, first.label, ())
     timed: dict[Segment, str] = {}

@@ -1,11 +1,14 @@
-"""Skeleton features that don't depend on where a person stands, or how far away."""
+"""Skeleton features that don't depend on where a person stands, or how far away.
+
+A window's arrays may have a batch's axis in front.
+"""
 
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from skeleton_ar.core.arrays import Floats, Ints
+from skeleton_ar.core.arrays import Floats, Ints, length
 from skeleton_ar.core.body import body_centre, body_scale
 from skeleton_ar.core.joints import MIN_JOINT_SCORE
 from skeleton_ar.data.window import Window
@@ -15,33 +18,46 @@ _VELOCITY_GAIN = 4.0
 _MAX_TORSOS = 4.0
 
 
-def feature_count(joints: int) -> int:
-    return 5 * joints + len(_pairs(joints)[0])
+def feature_count(joints: int, dimensions: int = 2) -> int:
+    return (2 * dimensions + 1) * joints + len(_pairs(joints)[0])
 
 
-def skeleton_features(window: Window, joints: Sequence[int]) -> Floats:
+def skeleton_features(
+    window: Window, joints: Sequence[int], min_score: float = MIN_JOINT_SCORE
+) -> Floats:
     """Steps × features: positions, velocities, visibility, and distances between joints.
 
     Scores only say whether a joint counts, since each back end scales them differently.
     """
-    scales = body_scale(window.keypoints)
-    kernel = np.ones(_SCALE_STEPS)
-    steady = np.convolve(scales, kernel, "same") / np.convolve(np.ones_like(scales), kernel, "same")
-    offsets = window.keypoints[:, joints] - body_centre(window.keypoints)[:, np.newaxis]
-    positions = np.clip(offsets / steady[:, np.newaxis, np.newaxis], -_MAX_TORSOS, _MAX_TORSOS)
-    visible = (window.scores[:, joints] >= MIN_JOINT_SCORE)[..., np.newaxis]
-
-    velocities = np.zeros_like(positions)
-    velocities[1:] = (positions[1:] - positions[:-1]) * (visible[1:] & visible[:-1])
+    positions = steady_positions(window)[..., joints, :].astype(np.float32)
+    scores = window.scores[..., joints, np.newaxis]
+    # Not-a-number spreads to whatever is worked out from an unplaced joint.
+    positions[np.broadcast_to(scores < min_score, positions.shape)] = np.nan
+    velocities = np.diff(positions, axis=-3, prepend=positions[..., :1, :, :])
     first, second = _pairs(len(joints))
-    distances = np.linalg.norm(positions[:, first] - positions[:, second], axis=-1, keepdims=True)
     parts = (
-        positions * visible,
+        positions,
         np.tanh(velocities * _VELOCITY_GAIN),
-        visible,
-        distances * (visible[:, first] & visible[:, second]),
+        scores >= MIN_JOINT_SCORE,
+        length(positions.take(first, axis=-2) - positions.take(second, axis=-2)),
     )
-    return np.hstack([part.reshape(len(scales), -1) for part in parts], dtype=np.float32)
+    features = np.concatenate([part.reshape(*scores.shape[:-2], -1) for part in parts], axis=-1)
+    features[np.isnan(features)] = 0
+    return features
+
+
+def steady_positions(window: Window) -> Floats:
+    """The joints in torso lengths from the body's centre, with that length smoothed over time."""
+    scales = body_scale(window.keypoints)
+    steady = scales @ _moving_average(scales.shape[-1])
+    offsets = window.keypoints - body_centre(window.keypoints)[..., np.newaxis, :]
+    return np.clip(offsets / steady[..., np.newaxis, np.newaxis], -_MAX_TORSOS, _MAX_TORSOS)
+
+
+@cache
+def _moving_average(steps: int) -> Floats:
+    near = np.abs(np.subtract.outer(range(steps), range(steps))) <= _SCALE_STEPS // 2
+    return near / near.sum(axis=0)
 
 
 @cache

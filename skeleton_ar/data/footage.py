@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +14,7 @@ import numpy as np
 from skeleton_ar.core.arrays import Floats, Ints, Pixels
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.skeletons import Skeletons
-from skeleton_ar.data.crops import CropFramer, CropSpec, Sighting, cut_crop, cut_mask
+from skeleton_ar.data.crops import CropFramer, CropSpec, Sighting, cut_crop, cut_mask, draw_overlays
 from skeleton_ar.io.cache import cache_folder, file_digest, replacing
 from skeleton_ar.io.video import read_video
 from skeleton_ar.pose.backends import create_estimator
@@ -47,15 +48,15 @@ class Footage:
                 continue
             seen.append(people)
             for pose, square in zip(finder.poses, framer.squares(people), strict=True):
-                mask = cut_mask(pose.silhouette, square, crop.pixels)
-                crops.append(np.dstack([cut_crop(frame.image, square, crop.pixels), mask]))
+                mask = cut_mask(pose.silhouette, square, crop)
+                crops.append(np.dstack([cut_crop(frame.image, square, crop), mask]))
         return cls(
             stamps=np.array([each.stamp for each in seen]),
             frames=np.repeat(np.arange(len(seen)), [len(each.tracks) for each in seen]),
             tracks=np.concatenate([each.tracks for each in seen]),
             keypoints=np.concatenate([each.keypoints for each in seen]),
             scores=np.concatenate([each.scores for each in seen]),
-            crops=np.array(crops, np.uint8).reshape(-1, crop.pixels, crop.pixels, 4),
+            crops=np.array(crops, np.uint8).reshape(-1, *crop.size[::-1], 4),
         )
 
     def replay(self) -> Iterator[Sighting]:
@@ -64,6 +65,13 @@ class Footage:
             rows = slice(*np.searchsorted(self.frames, [index, index + 1]))
             people = Skeletons(stamp, self.tracks[rows], self.keypoints[rows], self.scores[rows])
             yield people, list(self.crops[rows, ..., :3])
+
+    def draw_overlays(self, crop: CropSpec) -> None:
+        """In place, and as the live graph does."""
+        framer, crops = CropFramer(crop), iter(self.crops)
+        for people, _ in self.replay():
+            own = itertools.islice(crops, len(people.tracks))
+            draw_overlays(own, framer.squares(people), people, crop)
 
 
 class FootageCache:
@@ -74,7 +82,8 @@ class FootageCache:
         self._crop = crop
         weights = self._pose.weights
         digest = file_digest(weights) if weights and weights.is_file() else None
-        self._recipe = repr((_CACHE_VERSION, replace(self._pose, weights=None), digest, crop))
+        settings = replace(self._pose, weights=None)
+        self._recipe = repr((_CACHE_VERSION, settings, digest, crop.size, crop.torsos))
 
     @cached_property
     def _estimator(self) -> PoseEstimator:
@@ -89,4 +98,7 @@ class FootageCache:
             with replacing(path) as scratch:
                 np.savez(scratch, **vars(footage))
         with np.load(path) as arrays:
-            return Footage(**arrays)
+            footage = Footage(**arrays)
+        if self._crop.overlay:
+            footage.draw_overlays(self._crop)
+        return footage

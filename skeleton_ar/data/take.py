@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from skeleton_ar.core.arrays import Floats, Ints, Pixels
 from skeleton_ar.core.body import body_relative, body_scale
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.core.joints import MIN_JOINT_SCORE
+from skeleton_ar.core.joints import HIPS, MIN_JOINT_SCORE
 from skeleton_ar.core.segment import BACKGROUND, Segment
 from skeleton_ar.core.skeletons import Skeletons
 from skeleton_ar.core.stamps import SECOND
@@ -21,6 +22,8 @@ from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.footage import Footage, FootageCache
 
 _STILL_TORSOS = 0.25
+_ARMS_ACT_TORSOS = 0.7
+_UPPER_BODY = slice(HIPS[0])
 _MOVING_SHARE = 0.2
 _UNFINISHED_SHARE = 0.6
 _MIN_FRAMES = 3
@@ -54,6 +57,11 @@ class Take:
             subject, stamps, footage.keypoints[rows], footage.scores[rows], footage.crops[rows]
         )
 
+    @cached_property
+    def times(self) -> Floats:
+        """The stamps in seconds."""
+        return self.stamps / SECOND
+
     def replay(self) -> Iterator[Sighting]:
         for frame, stamp in enumerate(self.stamps.tolist()):
             person = Skeletons(stamp, np.array([1]), self.keypoints[[frame]], self.scores[[frame]])
@@ -63,8 +71,11 @@ class Take:
         """Where in a clip its action lies: from leaving the first pose to reaching the last."""
         if label == BACKGROUND:
             return ()
-        times = self.stamps / SECOND
-        from_first, from_last = self._distance_from(0), self._distance_from(-1)
+        times = self.times
+        # Legs count only where the arms do little, or walking would be part of every action.
+        arms_act = self._distance_from(0, _UPPER_BODY).max() > _ARMS_ACT_TORSOS
+        counted = _UPPER_BODY if arms_act else slice(None)
+        from_first, from_last = (self._distance_from(frame, counted) for frame in (0, -1))
         reach = from_first.max()
         if reach < _STILL_TORSOS:  # a pose that is held throughout
             return (Segment(label, times[0], times[-1]),)
@@ -75,11 +86,11 @@ class Take:
             Segment(label, start, times[np.flatnonzero(from_last > _MOVING_SHARE * reach)[-1]]),
         )
 
-    def _distance_from(self, frame: int) -> Floats:
+    def _distance_from(self, frame: int, counted: slice) -> Floats:
         """For each frame, how far its most displaced joint is from that in `frame`."""
         positions = body_relative(self.keypoints)
         distances = np.linalg.norm(positions - positions[frame], axis=-1)
-        return (distances * (self.scores >= MIN_JOINT_SCORE)).max(axis=1)
+        return (distances * (self.scores >= MIN_JOINT_SCORE))[:, counted].max(axis=1)
 
 
 def load_takes(dataset: Dataset, cache: FootageCache) -> list[Take]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,9 @@ from skeleton_ar.core.arrays import Floats, Ints
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.stamps import SECOND
 
+# Which step of each chunk is its keyframe. All but the first are baselines for the selector.
+CHOICES = ("attention", "first", "middle", "random")
+
 
 @dataclass(frozen=True)
 class WindowSpec:
@@ -17,10 +21,20 @@ class WindowSpec:
     steps: int = 32
     keyframes: int = 4
     stride_seconds: float = 0.1  # how often a window is classified
+    choice: str = "attention"
 
     def __post_init__(self) -> None:
         if min(self.seconds, self.steps, self.keyframes) <= 0 or self.steps % self.keyframes:
             raise InputError(f"{self} must be positive, with steps a multiple of keyframes")
+        if self.choice not in CHOICES:
+            raise InputError(f"choice must be one of {CHOICES}, not {self.choice!r}")
+
+    def evenly(self, per_keyframe: int) -> range:
+        """That many evenly spaced steps for each keyframe, up to the newest."""
+        if not per_keyframe:
+            return range(0)
+        stride = self.steps // (self.keyframes * per_keyframe)
+        return range(stride - 1, self.steps, stride)
 
 
 @dataclass(frozen=True)
@@ -38,6 +52,11 @@ class Window:
         times = (stamps - stamps[-1]) / SECOND
         nearest, keypoints, scores = interpolate(times, keypoints, scores, wanted)
         return cls(stamps[nearest], keypoints, scores)
+
+    @classmethod
+    def stack(cls, windows: Sequence[Window]) -> Window:
+        """As one batch."""
+        return cls(*map(np.stack, zip(*(vars(each).values() for each in windows), strict=True)))
 
 
 def interpolate(

@@ -13,7 +13,8 @@ from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.dataset import Dataset, Example
 from skeleton_ar.data.footage import Footage, FootageCache
 from skeleton_ar.evaluation.metrics import Matches, edit_score, frame_accuracy, match_segments
-from skeleton_ar.online.recognizer import Recognizer
+from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.online.recognizer import Moment, Recognizer
 
 _OVERLAPS = (10, 25, 50)
 _FORCED_KEYS = ("forced_accuracy", "forced_accuracy_skeleton", "forced_accuracy_video")
@@ -41,8 +42,7 @@ def score_dataset(
 
 
 def finished_events(recognizer: Recognizer, footage: Footage, track: int | None) -> list[Event]:
-    events = (event for event in recognizer.events(footage.replay()) if event.ended)
-    return sorted((each for each in events if track in (None, each.track)), key=lambda e: e.start)
+    return [each for each in recognizer.events(footage.replay()) if track in (None, each.track)]
 
 
 def _score_timed(
@@ -66,22 +66,29 @@ def _score_clips(
 ) -> list[float]:
     right, forced_right = [], []
     for example, footage in examples:
-        events = finished_events(recognizer, footage, example.track)
-        announced = max(events, key=lambda event: event.score).label if events else BACKGROUND
-        right.append(announced == example.label)
+        moments = [
+            (stamp, [each for each in people if example.track in (None, each.keyframes.track)])
+            for stamp, people in recognizer.moments(footage.replay(), always_video=True)
+        ]
+        right.append(announced_label(recognizer.decode(moments)) == example.label)
         if example.label != BACKGROUND:
-            choices = _forced_choices(recognizer, footage, example.track)
+            choices = forced_choices(moments, recognizer.manifest)
             forced_right.append([choice == example.label for choice in choices])
     return [100 * fmean(column) for column in (right, *zip(*forced_right, strict=True))]
 
 
-def _forced_choices(recognizer: Recognizer, footage: Footage, track: int | None) -> list[str]:
-    """The action with most probability over the clip: fused, by skeleton, and by video."""
-    classifier, labels = recognizer.classifier, recognizer.manifest.labels
-    totals = np.zeros((len(_FORCED_KEYS), len(labels)))
-    for _, people in recognizer.windows(footage.replay()):
-        for keyframes, clip in people:
-            if clip is not None and track in (None, keyframes.track):
-                skeleton, video = keyframes.logits, classifier.video_logits(keyframes, clip)
-                totals += [classifier.fuse(skeleton, video), softmax(skeleton), softmax(video)]
-    return [labels[1 + total[1:].argmax()] if total.any() else BACKGROUND for total in totals]
+def announced_label(events: Iterable[Event]) -> str:
+    """The label of a clip's strongest event."""
+    strongest = max(events, key=lambda event: event.score, default=None)
+    return strongest.label if strongest else BACKGROUND
+
+
+def forced_choices(moments: Iterable[Moment], manifest: Manifest) -> list[str]:
+    """The action with most probability over a clip: fused, by skeleton, and by video."""
+    totals = np.zeros((len(_FORCED_KEYS), len(manifest.labels)))
+    for _, people in moments:
+        for each in people:
+            totals[0] += each.fused(manifest.thresholds.video_weight).probabilities
+            totals[1] += softmax(each.keyframes.logits)
+            totals[2] += 0 if each.video_logits is None else softmax(each.video_logits)
+    return [manifest.labels[1 + sums[1:].argmax()] if sums.any() else BACKGROUND for sums in totals]

@@ -5,6 +5,7 @@ from pathlib import Path
 from skeleton_ar.core.errors import InputError
 
 _SAVED_VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov")
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 
 
 def require_file(path: Path) -> None:
@@ -13,10 +14,16 @@ def require_file(path: Path) -> None:
 
 
 def check_video_output(path: Path, source: Path | None = None) -> None:
-    if path.suffix.lower() not in _SAVED_VIDEO_SUFFIXES:
-        raise InputError(
-            f"{path}: a saved video must end in one of {', '.join(_SAVED_VIDEO_SUFFIXES)}"
-        )
+    _check_output(path, source, "video", _SAVED_VIDEO_SUFFIXES)
+
+
+def check_picture_output(path: Path, source: Path) -> None:
+    _check_output(path, source, "picture", _PICTURE_SUFFIXES)
+
+
+def _check_output(path: Path, source: Path | None, kind: str, suffixes: tuple[str, ...]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: a saved {kind} must end in one of {', '.join(suffixes)}")
     if not path.parent.is_dir():
         raise InputError(f"{path}: the folder {path.parent} doesn't exist")
     if source and source.exists() and path.exists() and path.samefile(source):

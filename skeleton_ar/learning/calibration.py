@@ -10,40 +10,54 @@ from tqdm import tqdm
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.data.take import Take
 from skeleton_ar.evaluation.metrics import Matches, match_segments
+from skeleton_ar.learning.team import Team
 from skeleton_ar.models.manifest import Thresholds
-from skeleton_ar.online.event_decoder import EventDecoder
-from skeleton_ar.online.recognizer import Recognizer
+from skeleton_ar.online.recognizer import Moment, Recognizer
 
-# Held-out takes share the training room, where scores run high: stricter would fail elsewhere.
-_START_SCORES = (0.4, 0.5, 0.6, 0.7, 0.8)
-_CONFIRM_SECONDS = (0.1, 0.2, 0.3, 0.4)
+# Each threshold's candidates, and the points of F-score that a unit of change must earn.
+# A few takes can't tell near thresholds apart, so the default is left only for a clear gain.
+_CANDIDATES = {
+    "start_score": ((0.4, 0.55, 0.7, 0.85), 10),
+    "confirm_seconds": ((0.1, 0.2, 0.4, 0.6), 5),
+    "video_weight": ((0.2, 0.35, 0.5), 10),
+    "late_seconds": ((0.0, 0.5), 5),
+}
 _MIN_IOU = 0.1
 # A robot acts on these events, so a false one counts for more than a missed one.
 _BETA = 0.7
 
 
-def calibrate(recognizer: Recognizer, takes: Sequence[Take]) -> tuple[Thresholds, Matches]:
+def calibrate(
+    recognizer: Recognizer, takes: Sequence[Take], team: Team
+) -> tuple[Thresholds, Matches]:
     """The best thresholds, and what they find in these takes."""
-    labels, default = recognizer.manifest.labels, recognizer.manifest.thresholds
-    progress = tqdm(takes, "Choosing thresholds", unit="take", mininterval=2)
-    predictions = [list(recognizer.predictions(take.replay())) for take in progress]
+    default = recognizer.manifest.thresholds
+
+    def examine(share: Sequence[Take]) -> list[list[Moment]]:
+        progress = tqdm(share, "Choosing thresholds", mininterval=2, disable=not team.leads)
+        return [list(recognizer.moments(take.replay())) for take in progress]
+
+    moments = team.share_out(examine, takes)
 
     def find(thresholds: Thresholds) -> list[tuple[Sequence[Segment], list[Segment]]]:
-        decoded = (EventDecoder(labels, thresholds).decode(each) for each in predictions)
-        found = ([event.to_segment() for event in events if event.ended] for events in decoded)
+        decoded = (recognizer.decode(each, thresholds) for each in moments)
+        found = ([event.to_segment() for event in events] for events in decoded)
         return list(zip((take.segments for take in takes), found, strict=True))
 
     def matches(thresholds: Thresholds) -> Matches:
         return sum((match_segments(*pair, _MIN_IOU) for pair in find(thresholds)), Matches())
 
     def merit(thresholds: Thresholds) -> float:
-        # A few takes can't tell near thresholds apart: leave the default only for a clear gain.
-        departure = abs(thresholds.start_score - default.start_score)
-        departure += abs(thresholds.confirm_seconds - default.confirm_seconds)
-        return matches(thresholds).f_score(_BETA) - 10 * departure
+        departure = sum(
+            price * abs(getattr(thresholds, name) - getattr(default, name))
+            for name, (_, price) in _CANDIDATES.items()
+        )
+        return matches(thresholds).f_score(_BETA) - departure
 
-    grid = itertools.product(_START_SCORES, _CONFIRM_SECONDS)
-    best = max((replace(default, start_score=s, confirm_seconds=c) for s, c in grid), key=merit)
+    grid = itertools.product(*(values for values, _ in _CANDIDATES.values()))
+    best = max(
+        (replace(default, **dict(zip(_CANDIDATES, each, strict=True))) for each in grid), key=merit
+    )
     delays = [
         segment.start - true.start
         for truth, found in find(replace(best, lead_seconds=0))
@@ -51,7 +65,6 @@ def calibrate(recognizer: Recognizer, takes: Sequence[Take]) -> tuple[Thresholds
         if true.label == segment.label and true.start <= segment.start <= true.end
     ]
     if delays:
-        best = replace(
-            best, lead_seconds=round(min(median(delays), recognizer.manifest.window.seconds), 2)
-        )
+        lead = min(median(delays), recognizer.manifest.window.seconds)
+        best = replace(best, lead_seconds=round(lead, 2))
     return best, matches(best)

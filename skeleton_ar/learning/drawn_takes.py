@@ -33,9 +33,11 @@ class _PaintedCrops:
     spec: CropSpec
 
     def __getitem__(self, frame: int) -> Pixels:
-        size = self.spec.pixels
-        crop = np.full((size, size, 4), (*self.wall, 0), np.uint8)
-        painter = Painter(crop, (size / 2, size / 2), size / self.spec.torsos)
+        width, height = self.spec.size
+        crop = np.empty((height, width, 4), np.uint8)
+        crop[0] = (*self.wall, 0)
+        crop[1:] = crop[0]  # far quicker than filling pixel by pixel
+        painter = Painter(crop, (width / 2, height / 2), height / self.spec.torsos)
         painter.paint(self.figure, self.points[frame], holds_object=self.holds_object)
         return crop
 

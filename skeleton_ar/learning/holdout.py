@@ -15,7 +15,10 @@ def split_takes(takes: Sequence[Take]) -> tuple[list[Take], list[Take]]:
 
     Every label stays in training, so with a single take of each, nothing is held out.
     """
-    filmed = {take.subject for take in takes if take.segments and take.crops is not None}
+    unlabelled = not any(take.segments for take in takes)
+    filmed = {
+        take.subject for take in takes if take.crops is not None and (take.segments or unlabelled)
+    }
     subjects = sorted(filmed - {""})
     if len(subjects) > 1:
         aside = set(subjects[::-1][:: round(1 / _SHARE)])

@@ -1,82 +1,90 @@
 """The one training loop."""
 
 import math
+import os
 import time
-from collections.abc import Callable
-from pathlib import Path
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor
+from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
-from skeleton_ar.io.cache import replacing
+from skeleton_ar.learning.objectives import Objective
 from skeleton_ar.learning.recipe import Schedule
+from skeleton_ar.learning.team import Team
+from skeleton_ar.learning.updater import Updater
+from skeleton_ar.learning.workspace import Workspace
 
-# Draws a batch of the given size, and returns the network's logits and the true labels.
-Forward = Callable[[int, Generator], tuple[Tensor, Tensor]]
+# Draws a batch of the given size: the arguments of an objective.
+Draw = Callable[[int, Generator], tuple[Tensor, ...]]
 
 _CHECKPOINT_SECONDS = 60
-_WARM_UP_SHARE = 0.06
-_LABEL_SMOOTHING = 0.02
+_MAX_WORKERS = 8
 
 
-def fit(
-    network: nn.Module,
-    forward: Forward,
-    schedule: Schedule,
-    *,
-    checkpoint: Path,
-    seed: int,
-    rate_factor: Callable[[str], float] = lambda _: 1.0,
-) -> None:
-    """Train, carrying on from `checkpoint` if it exists. `rate_factor` takes a parameter's name."""
-    optimizer = torch.optim.AdamW(
-        [
-            {
-                "params": [parameter],
-                "peak": schedule.learning_rate * rate_factor(name),
-                "weight_decay": schedule.weight_decay * (parameter.ndim > 1),
-            }
-            for name, parameter in network.named_parameters()
-            if parameter.requires_grad
-        ],
-        fused=True,
-    )
-    done = _resume(checkpoint, network, optimizer)
-    saved, mean_loss = time.monotonic(), 0.0
-    network.train()
-    steps = range(done, schedule.steps)
-    progress = tqdm(steps, checkpoint.stem, schedule.steps, initial=done, mininterval=2)
-    for step in progress:
-        # Seeded by step, so that a resumed run is the same as an unbroken one.
-        rng = np.random.default_rng([seed, schedule.steps, step])
-        torch.manual_seed(rng.integers(2**31))
-        for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * _rate((step + 0.5) / schedule.steps)
-        logits, labels = forward(schedule.batch, rng)
-        loss = nn.functional.cross_entropy(logits, labels, label_smoothing=_LABEL_SMOOTHING)
-        optimizer.zero_grad()
-        torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-        optimizer.step()
-        mean_loss += (loss.item() - mean_loss) / min(step - done + 1, 50)
-        progress.set_postfix(loss=f"{mean_loss:.3f}", refresh=False)
-        if step + 1 == schedule.steps or time.monotonic() - saved > _CHECKPOINT_SECONDS:
-            with replacing(checkpoint) as scratch:
-                torch.save((step + 1, network.state_dict(), optimizer.state_dict()), scratch)
-            saved = time.monotonic()
+@dataclass(frozen=True)
+class Loop:
+    workspace: Workspace
+    team: Team
+    seed: int
+
+    def fit(self, stage: str, objective: Objective, draw: Draw, schedule: Schedule) -> None:
+        """Train, carrying on from the stage's checkpoint if there is one."""
+        updater, leads = Updater(objective, schedule, self.team), self.team.leads
+        done = 0
+        if state := self.team.from_leader(lambda: self.workspace.load(stage)):
+            updater.restore(state)
+            done = state["done"]
+        if done == schedule.steps:
+            return
+        batches = self._batches(draw, schedule, done)
+        progress = tqdm(
+            batches, stage, schedule.steps, initial=done, mininterval=2, disable=not leads
+        )
+        saved, losses = time.monotonic(), deque[float](maxlen=50)
+        with self.workspace.plotting(stage, done) if leads else nullcontext() as curves:
+            for step, batch in enumerate(progress, done):
+                measures = updater.update(step, batch)
+                if curves is None:
+                    continue
+                for name, value in measures.items():
+                    curves.add_scalar(name, value, step)
+                losses.append(measures["loss"])
+                progress.set_postfix(loss=f"{fmean(losses):.3f}", refresh=False)
+                if step + 1 == schedule.steps or time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                    curves.flush()
+                    self.workspace.save(stage, updater.state() | {"done": step + 1})
+                    saved = time.monotonic()
+
+    def _batches(self, draw: Draw, schedule: Schedule, done: int) -> Iterator[tuple[Tensor, ...]]:
+        size = max(math.ceil(schedule.batch / self.team.size), 2)  # batch norm needs two
+        steps = _Steps(draw, size, (self.seed, schedule.steps, self.team.rank))
+        # A GPU would wait for its batches, whereas a CPU has no core to spare for them.
+        cores = len(os.sched_getaffinity(0))
+        workers = 0 if self.team.device == "cpu" else min(cores - 1, _MAX_WORKERS)
+        loader = DataLoader(
+            steps, batch_size=None, sampler=range(done, schedule.steps), num_workers=workers
+        )
+        for seed, batch in loader:
+            torch.manual_seed(seed)
+            yield tuple(tensor.to(self.team.device) for tensor in batch)
 
 
-def _rate(progress: float) -> float:
-    return min(progress / _WARM_UP_SHARE, (1 + math.cos(math.pi * progress)) / 2)
+@dataclass(frozen=True)
+class _Steps(Dataset[tuple[int, tuple[Tensor, ...]]]):
+    """Each step's seed and batch. Seeded by step, so that a resumed run equals an unbroken one."""
 
+    draw: Draw
+    size: int
+    key: tuple[int, ...]
 
-def _resume(checkpoint: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> int:
-    if not checkpoint.exists():
-        return 0
-    done, weights, state = torch.load(checkpoint, map_location="cpu", weights_only=True)
-    network.load_state_dict(weights)
-    optimizer.load_state_dict(state)
-    return int(done)
+    def __getitem__(self, step: int) -> tuple[int, tuple[Tensor, ...]]:
+        rng = np.random.default_rng([*self.key, step])
+        return int(rng.integers(2**31)), self.draw(self.size, rng)

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+
+from skeleton_ar.learning.puzzles import PuzzleSpec
 
 
 @dataclass(frozen=True)
 class Schedule:
     steps: int
-    batch: int
+    batch: int  # over all processes together
     learning_rate: float
     weight_decay: float = 0.05
+    momentum: float | None = None  # given, it means SGD instead of AdamW
+
+    @classmethod
+    def sgd(cls, epochs: int, examples: int, *, batch: int, learning_rate: float) -> Schedule:
+        """As the papers train. An epoch draws as many windows as there are examples."""
+        steps = math.ceil(epochs * examples / batch)
+        return cls(steps, batch, learning_rate, weight_decay=1e-4, momentum=0.9)
 
     def scaled(self, length: float, rate: float = 1.0) -> Schedule:
         steps = max(round(self.steps * length), 2)
@@ -20,16 +30,36 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Recipe:
-    selector: Schedule = Schedule(steps=1500, batch=64, learning_rate=3e-3)
-    action: Schedule = Schedule(steps=600, batch=16, learning_rate=2e-3)
+    selector: Schedule = Schedule(steps=2000, batch=32, learning_rate=3e-3)
+    action: Schedule = Schedule(steps=1600, batch=16, learning_rate=3e-3)
     # The last round, which takes in the held-out people too, as a share of the first.
-    final_share: float = 0.3
+    final_share: float = 0.7
     # What each label becomes in a mirror. Without it nothing is mirrored, since that
     # would merge actions that differ only in their side.
     mirror: Mapping[str, str] = field(default_factory=dict)
+    # The share of windows that look as if from another room, camera and pose back end.
+    strangeness: float = 0.3
+    # How much the networks are also taught the label at each step of a window.
+    step_weight: float = 1.0
+    # How much the video network is also taught where the arms are in each frame.
+    joint_weight: float = 2.0
     seed: int = 0
 
     def with_effort(self, effort: float) -> Recipe:
         return replace(
             self, selector=self.selector.scaled(effort), action=self.action.scaled(effort)
         )
+
+
+@dataclass(frozen=True)
+class PuzzleRecipe:
+    puzzles: PuzzleSpec = field(default_factory=PuzzleSpec)
+    images: Schedule | None = Schedule(steps=4000, batch=32, learning_rate=3e-3)
+    skeletons: Schedule | None = Schedule(steps=1000, batch=32, learning_rate=3e-3)
+    # How much the image encoder is also taught where the joints are in each piece.
+    joint_weight: float = 10.0
+    seed: int = 0
+
+    def with_effort(self, effort: float) -> PuzzleRecipe:
+        images, skeletons = (each and each.scaled(effort) for each in (self.images, self.skeletons))
+        return replace(self, images=images, skeletons=skeletons)

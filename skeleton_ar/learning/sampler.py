@@ -20,19 +20,20 @@ from skeleton_ar.models.manifest import Manifest
 # so that the model waits for evidence; then follows a stretch where either answer is right.
 _TOO_EARLY_SECONDS, _UNCERTAIN_SECONDS = 0.4, 0.7
 _FULL_ONSET_SECONDS = 1.6  # shorter actions have a shorter onset
-_ACTION_CHANCE = 0.6
-_PRELUDE_CHANCE = 0.4
+_PRELUDE_CHANCE = 0.3
 _TRAILING_SECONDS = 1.0
 _SPEEDS = (0.72, 1.35)
 _FRAME_RATES = (5, 7.5, 10, 10, 15, 30, 30)
 _ATTEMPTS = 1000
+UNLABELLED = -1
 
 
 @dataclass(frozen=True)
 class Sample:
     window: Window
     label: int
-    mirrored: bool  # `label` is already the mirror image's
+    step_labels: Ints
+    mirrored: bool  # the labels are already the mirror image's
     frames: list[tuple[Take, int]]  # at each step
 
     def crops(self, steps: Sequence[int]) -> list[Pixels]:
@@ -52,9 +53,15 @@ def label_at(segments: Sequence[Segment], time: float) -> str:
 
 class WindowSampler:
     def __init__(
-        self, takes: Sequence[Take], manifest: Manifest, mirror: Mapping[str, str]
+        self,
+        takes: Sequence[Take],
+        manifest: Manifest,
+        mirror: Mapping[str, str],
+        action_chance: float,
     ) -> None:
         self._takes, self._manifest, self._mirror = takes, manifest, mirror
+        self._action_chance = action_chance
+        self._classes = {label: n for n, label in enumerate(manifest.labels)} | {IGNORE: UNLABELLED}
         self._cumulative_weights = np.cumsum([take.weight for take in takes])
         self._by_subject = defaultdict(list)
         for take in takes:
@@ -63,17 +70,18 @@ class WindowSampler:
     def draw(self, rng: Generator) -> Sample:
         take, time, label = self._moment(rng)
         mirrored = bool(self._mirror) and rng.random() < 0.5
-        if mirrored:
-            label = self._mirror.get(label, label)
         window, frames = self._window(take, time, rng)
-        return Sample(window, self._manifest.labels.index(label), mirrored, frames)
+        labels = [*(label_at(each.segments, each.times[frame]) for each, frame in frames), label]
+        swaps = self._mirror if mirrored else {}
+        *steps, last = (self._classes[swaps.get(each, each)] for each in labels)
+        return Sample(window, last, np.array(steps), mirrored, frames)
 
     def _moment(self, rng: Generator) -> tuple[Take, float, str]:
         for _ in range(_ATTEMPTS):
             weights = self._cumulative_weights
             take = self._takes[np.searchsorted(weights, rng.random() * weights[-1])]
-            first, last = take.stamps[[0, -1]] / SECOND
-            if take.segments and rng.random() < _ACTION_CHANCE:
+            first, last = take.times[[0, -1]]
+            if take.segments and rng.random() < self._action_chance:
                 segment = take.segments[rng.integers(len(take.segments))]
                 time = segment.start + segment.duration * rng.uniform(0.3, 1)
             else:
@@ -95,11 +103,11 @@ class WindowSampler:
         indices, keypoints, scores = _play(take, times)
         sources = [take] * len(times)
 
-        early = times < take.stamps[0] / SECOND
+        early = times < take.times[0]
         if early.any() and rng.random() < _PRELUDE_CHANCE:
             others = self._by_subject[take.subject, take.crops is None]
             other = others[rng.integers(len(others))]
-            end = other.segments[-1].end if other.segments else other.stamps[-1] / SECOND
+            end = other.segments[-1].end if other.segments else other.times[-1]
             before = times[early] - times[early][-1] + end + rng.uniform(0, 0.5)
             indices[early], prelude, scores[early] = _play(other, before)
             keypoints[early] = _moved_onto(prelude, take.keypoints[0])
@@ -112,7 +120,7 @@ class WindowSampler:
 
 def _play(take: Take, times: Floats) -> tuple[Ints, Floats, Floats]:
     """The nearest frames, and the skeleton between frames, at the given times."""
-    return interpolate(take.stamps / SECOND, take.keypoints, take.scores, times)
+    return interpolate(take.times, take.keypoints, take.scores, times)
 
 
 def _moved_onto(keypoints: Floats, pose: Floats) -> Floats:

@@ -21,26 +21,29 @@ def augment_skeleton(window: Window, view: Viewpoint, rng: Generator) -> Window:
         keypoints, scores = mirror_image(keypoints), scores[:, joints.MIRRORED]
     torso = float(body_scale(keypoints).mean())
     _reshape_body(keypoints, torso, rng)
-    keypoints = keypoints @ (np.eye(2) + rng.normal(0, 0.06, (2, 2)))
-    keypoints += _drift(len(keypoints), rng) * torso * rng.uniform(0, 0.04)
-    keypoints += rng.normal(0, torso * rng.uniform(0, 0.018), keypoints.shape) * _ERROR_BY_JOINT
-    _misplace_joints(keypoints, scores, torso, rng)
-    _hide_below(keypoints, scores, view.bottom * torso, rng)
+    dimensions = keypoints.shape[2]
+    keypoints = keypoints @ (np.eye(dimensions) + rng.normal(0, 0.06, (dimensions, dimensions)))
+    keypoints += _drift(keypoints.shape, rng) * torso * rng.uniform(0, 0.04)
+    if view.strange:
+        keypoints += rng.normal(0, torso * rng.uniform(0, 0.018), keypoints.shape) * _ERROR_BY_JOINT
+        _misplace_joints(keypoints, scores, torso, rng)
+        _scatter_guesses(keypoints, scores, torso, rng)
+        _hide_below(keypoints, scores, view.bottom * torso, rng)
     return Window(window.stamps, keypoints, scores)
 
 
 def _reshape_body(keypoints: Floats, torso: float, rng: Generator) -> None:
     shoulders = np.tile(keypoints[:, joints.SHOULDERS], (1, 2, 1))
     keypoints[:, _ARMS] = shoulders + (keypoints[:, _ARMS] - shoulders) * rng.uniform(0.88, 1.12)
-    keypoints[:, _HEAD] += rng.normal(0, 0.035 * torso, 2)
+    keypoints[:, _HEAD] += rng.normal(0, 0.035 * torso, keypoints.shape[2])
     keypoints += rng.normal(0, 0.02 * torso, keypoints.shape[1:]) * _ERROR_BY_JOINT
 
 
-def _drift(steps: int, rng: Generator) -> Floats:
+def _drift(shape: tuple[int, ...], rng: Generator) -> Floats:
     """A slow wander of every joint, as from swaying and walking."""
-    phases = rng.uniform(0, 2 * np.pi, (len(joints.COCO_JOINTS), 2))
-    cycles = rng.uniform(0.3, 2.5) * np.linspace(0, 2 * np.pi, steps)
-    return np.sin(cycles[:, np.newaxis, np.newaxis] + phases) * _ERROR_BY_JOINT
+    phases = rng.uniform(0, 2 * np.pi, shape[1:])
+    cycles = rng.uniform(0.3, 2.5) * np.linspace(0, 2 * np.pi, shape[0])
+    return np.sin(cycles[:, np.newaxis, np.newaxis] + phases, dtype=np.float32) * _ERROR_BY_JOINT
 
 
 def _misplace_joints(keypoints: Floats, scores: Floats, torso: float, rng: Generator) -> None:
@@ -49,11 +52,19 @@ def _misplace_joints(keypoints: Floats, scores: Floats, torso: float, rng: Gener
         start, joint, fault = rng.integers(len(keypoints)), rng.choice(_ARMS), rng.random()
         steps = slice(start, start + rng.integers(1, 3))
         if fault < 0.5:
-            keypoints[steps, joint] += rng.normal(0, 0.2 * torso, 2)
+            keypoints[steps, joint] += rng.normal(0, 0.2 * torso, keypoints.shape[2])
         elif fault < 0.85:
             scores[steps, joint] = 0
         else:
             keypoints[steps, joint] = keypoints[steps, joints.MIRRORED[joint]]
+
+
+def _scatter_guesses(keypoints: Floats, scores: Floats, torso: float, rng: Generator) -> None:
+    """Another back end guesses hidden joints elsewhere, or not at all."""
+    guessed = scores < joints.MIN_JOINT_SCORE
+    keypoints[guessed] += rng.normal(0, rng.uniform(0, 0.3) * torso, keypoints[guessed].shape)
+    if rng.random() < 0.3:
+        scores[guessed] = 0
 
 
 def _hide_below(keypoints: Floats, scores: Floats, depth: float, rng: Generator) -> None:

@@ -7,6 +7,7 @@ from huggingface_hub.errors import EntryNotFoundError
 from torch import nn
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.models.action_network import ActionNetwork
 from skeleton_ar.models.bccn import Bccn
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.manifest import Manifest
@@ -16,16 +17,17 @@ from skeleton_ar.models.selector import Selector
 
 def initial_networks(
     manifest: Manifest, init: ModelFolder | None, seed: int
-) -> tuple[Selector, Bccn]:
-    """Another model's weights if one is given, or else ImageNet's for the keyframe pathway."""
+) -> tuple[Selector, ActionNetwork]:
+    """Another model's weights where they fit, or else ImageNet's for BCCN's keyframe pathway."""
     torch.manual_seed(seed)
     selector, action = build_selector(manifest), build_action(manifest)
-    if init is None:
-        action.keyframe.load_resnet(_imagenet_weights(manifest.action.backbone))
-    else:
-        same_labels = init.manifest.labels == manifest.labels
+    same_labels = init is not None and init.manifest.labels == manifest.labels
+    if init:
         _transfer(load_selector(init), selector, with_classifier=same_labels)
+    if init and init.manifest.action == manifest.action:
         _transfer(load_action(init), action, with_classifier=same_labels)
+    elif isinstance(action, Bccn) and action.keyframe:
+        action.keyframe.load_resnet(_imagenet_weights(action.backbone))
     return selector, action
 
 

@@ -10,23 +10,30 @@ from skeleton_ar.learning.viewpoint import Viewpoint
 from skeleton_ar.sample.figure import random_colour
 
 _NEW_ROOM_CHANCE = 0.75
+_NEW_CLOTHES_CHANCE = 0.5
+_MASK_MARGINS = (1, 3, 5, 9)
 
 
 def augment_video(
     crops: list[Pixels], steps: list[int], view: Viewpoint, spec: CropSpec, rng: Generator
 ) -> Pixels:
     """From RGBA crops at the given steps of a window to frames × height × width × RGB."""
-    size = spec.pixels
     # As one tall image, the whole clip takes a single call of each operation.
-    clip = np.concatenate(crops)
-    image = _recolour(cv2.cvtColor(clip, cv2.COLOR_RGBA2RGB), rng)
-    if rng.random() < _NEW_ROOM_CHANCE:
-        person = cv2.extractChannel(clip, 3).astype(np.float32) / 255
-        image = cv2.blendLinear(image, _room(size, steps, rng), person, 1 - person)
-    if rng.random() < 0.3:
+    clip = np.concatenate([spec.trimmed(crop) for crop in crops])
+    height, width = len(clip) // len(crops), clip.shape[1]
+    image = cv2.cvtColor(clip, cv2.COLOR_RGBA2RGB)
+    if view.strange or rng.random() < _NEW_CLOTHES_CHANCE:
+        image = _recolour(image, rng)
+    if view.strange and rng.random() < _NEW_ROOM_CHANCE:
+        person = cv2.extractChannel(clip, 3)
+        # The mask leaves out what the hands hold.
+        person = cv2.dilate(person, np.ones((rng.choice(_MASK_MARGINS),) * 2, np.uint8))
+        person = person.astype(np.float32) / 255
+        image = cv2.blendLinear(image, _room(width, height, steps, rng), person, 1 - person)
+    if view.strange and rng.random() < 0.3:
         image = cv2.GaussianBlur(image, (5, 5), rng.uniform(0.4, 1.2))
-    frames = _relight(image, rng).reshape(-1, size, size, 3)
-    frames[:, round(size * min(0.5 + view.bottom / spec.torsos, 1)) :] = PADDING
+    frames = _relight(image, rng).reshape(-1, height, width, 3)
+    frames[:, round(min(height / 2 + view.bottom * spec.pixels / spec.torsos, height)) :] = PADDING
     return _reframe(frames, view.mirrored, rng)
 
 
@@ -45,8 +52,9 @@ def _relight(image: Pixels, rng: Generator) -> Pixels:
     return cv2.LUT(image, np.clip(levels * 255, 0, 255).astype(np.uint8))
 
 
-def _room(size: int, steps: list[int], rng: Generator) -> Pixels:
+def _room(width: int, height: int, steps: list[int], rng: Generator) -> Pixels:
     """Shaded walls and clutter, which slide past as behind a walker or a moving camera."""
+    size = max(width, height)
     shades = np.clip(random_colour(rng) + rng.normal(0, 20, (4, 4, 1)), 0, 255).astype(np.uint8)
     room = cv2.resize(shades, (2 * size, 2 * size))
     for _ in range(rng.integers(0, 30)):
@@ -64,17 +72,19 @@ def _room(size: int, steps: list[int], rng: Generator) -> Pixels:
     velocity = rng.normal(0, 1, 2) * (0.8, 0.2) * (rng.random() < 0.4)
     shake = rng.normal(0, rng.uniform(0, 0.8), (len(steps), 2))
     corners = np.clip(size / 2 + np.outer(steps, velocity) + shake, 0, size).astype(int)
-    return np.concatenate([room[y : y + size, x : x + size] for x, y in corners])
+    return np.concatenate([room[y : y + height, x : x + width] for x, y in corners])
 
 
 def _reframe(frames: Pixels, mirrored: bool, rng: Generator) -> Pixels:
-    size = frames.shape[1]
-    transform = cv2.getRotationMatrix2D((size / 2,) * 2, rng.normal(0, 4), rng.uniform(0.88, 1.15))
+    size, width = frames.shape[1:3]
+    transform = cv2.getRotationMatrix2D(
+        (width / 2, size / 2), rng.normal(0, 4), rng.uniform(0.88, 1.15)
+    )
     transform[:, 2] = transform[:, 2] + rng.normal(0, 0.025 * size, 2)
     if mirrored:
-        transform[0] = (0, 0, size - 1) - transform[0]
+        transform[0] = (0, 0, width - 1) - transform[0]
     moved, tremor = [], rng.uniform(0, 0.006 * size)
     for frame in frames:
         shaken = transform + np.outer(rng.normal(0, tremor, 2), (0, 0, 1))
-        moved.append(cv2.warpAffine(frame, shaken, (size, size), borderMode=cv2.BORDER_REPLICATE))
+        moved.append(cv2.warpAffine(frame, shaken, (width, size), borderMode=cv2.BORDER_REPLICATE))
     return np.stack(moved)

@@ -1,67 +1,102 @@
 """The bidirectional consecutively connected two-pathway network (BCCN paper, §3.2)."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 
-from skeleton_ar.data.window import WindowSpec
+from skeleton_ar.models.action_network import ActionInput, ActionNetwork, ActionOutput, normalise
+from skeleton_ar.models.blocks import ConvNorm
 from skeleton_ar.models.laterals import KeyframeToTemporal, TemporalToKeyframe
-from skeleton_ar.models.manifest import BccnSpec
-from skeleton_ar.models.pathway import ConvNorm, Pathway
+from skeleton_ar.models.pathway import Pathway
+from skeleton_ar.models.readouts import READOUT_TYPES
+from skeleton_ar.models.skeleton_pathway import SkeletonPathway
+from skeleton_ar.models.specs import BccnSpec
 
 _WIDTH = 64
-_PIXEL_MEAN, _PIXEL_DEVIATION = 114.0, 57.6  # ImageNet's, over all channels
 _CHANGE_GAIN = 3.0
 
 
-class Bccn(nn.Module):
-    def __init__(self, *, classes: int, keyframes: int, spec: BccnSpec) -> None:
+class Bccn(ActionNetwork):
+    def __init__(self, *, classes: int, keyframes: int, features: int, spec: BccnSpec) -> None:
         super().__init__()
-        narrow, ratio = _WIDTH // spec.channel_ratio, spec.frames_per_keyframe
-        self.keyframe = Pathway(
-            stem=ConvNorm(3, _WIDTH, size=7, stride=2), width=_WIDTH, blocks=spec.blocks
-        )
-        # ImageNet's edge filters need no tuning, and are the costliest layer to tune.
-        self.keyframe.stem.requires_grad_(False)
-        self.temporal = Pathway(
-            stem=ConvNorm(6, narrow, size=3, stride=2),
-            width=narrow,
-            blocks=spec.blocks,
-            frames=keyframes * ratio,
-        )
-        widths = list(zip(self.keyframe.widths, self.temporal.widths, strict=True))
-        self.ktt = nn.ModuleList(KeyframeToTemporal(k, t, ratio=ratio) for k, t in widths[:-1])
-        self.ttk = nn.ModuleList(TemporalToKeyframe(t, k, ratio=ratio) for k, t in widths[:-1])
-        # Time isn't pooled: order tells left from right, and the label is the newest moment's.
-        pooled = keyframes * (widths[-1][0] + ratio * widths[-1][1])
-        self.classify = nn.Sequential(nn.Dropout(0.3), nn.Linear(pooled, classes))
+        self.classes, self.backbone = classes, spec.backbone
+        self._magnify = spec.magnify
+        frames = {"keyframe": keyframes, "temporal": keyframes * spec.frames_per_keyframe}
+        self.keyframe = _keyframe_pathway(spec, frames["keyframe"])
+        self.temporal = _temporal_pathway(spec, frames["temporal"])
+        self.skeleton = SkeletonPathway(features) if "skeleton" in spec.pathways else None
+        # Both are keyed by the stage that they come before.
+        self.ktt, self.ttk = nn.ModuleDict(), nn.ModuleDict()
+        if self.keyframe and self.temporal:
+            self._connect(self.keyframe.widths, self.temporal.widths, spec)
+        video = {"keyframe": self.keyframe, "temporal": self.temporal}
+        self.channels = {name: pathway.widths[-1] for name, pathway in video.items() if pathway}
+        shapes = [(frames[name], channels) for name, channels in self.channels.items()]
+        self.readout = READOUT_TYPES[spec.readout](shapes) if shapes else None
+        width = sum(part.width for part in (self.readout, self.skeleton) if part)
+        self.classify = nn.Sequential(nn.Dropout(0.3), nn.Linear(width, classes))
         self.to(memory_format=torch.channels_last)
 
-    def forward(self, keyframes: Tensor, frames: Tensor) -> Tensor:
-        """From RGB bytes, both (batch, frames, height, width, 3), to logits (batch, classes)."""
-        spatial = nn.functional.max_pool2d(
-            self.keyframe.stem(_normalise(keyframes)), 3, 2, 1
-        ).relu()
-        # The temporal pathway pools before its stem instead, which quarters the stem's cost.
-        small = nn.functional.avg_pool2d(_normalise(frames), 2)
-        temporal = self.temporal.stem(_with_changes(small, frames.shape[1])).relu()
-        for ktt, ttk, keyframe_stage, temporal_stage in zip(
-            self.ktt, self.ttk, self.keyframe.stages, self.temporal.stages, strict=True
-        ):
-            temporal = temporal + ktt(spatial)
-            spatial = spatial + ttk(temporal)
+    def _connect(self, wide: list[int], narrow: list[int], spec: BccnSpec) -> None:
+        ratio = spec.frames_per_keyframe
+        for stage in range(len(spec.blocks)):
+            if spec.ktt:
+                self.ktt[str(stage)] = KeyframeToTemporal(wide[stage], narrow[stage], ratio=ratio)
+            if spec.ttk_kernels and stage >= spec.frozen_stages:
+                self.ttk[str(stage)] = TemporalToKeyframe(
+                    narrow[stage], wide[stage], ratio=ratio, kernels=spec.ttk_kernels
+                )
+
+    def forward(self, inputs: ActionInput) -> ActionOutput:
+        batch = len(inputs.keyframes)
+        maps = {name: each.unflatten(0, (batch, -1)) for name, each in self._see(inputs).items()}
+        parts = [self.readout(list(maps.values()))] if self.readout else []
+        parts += [self.skeleton(inputs.skeleton)] if self.skeleton else []
+        return ActionOutput(self.classify(torch.cat(parts, dim=1)), maps)
+
+    def _see(self, inputs: ActionInput) -> dict[str, Tensor]:
+        if not self.keyframe:
+            return {}
+        spatial = self.keyframe.stem(_resized(normalise(inputs.keyframes), self._magnify))
+        spatial = nn.functional.max_pool2d(spatial, 3, 2, 1).relu()
+        if not self.temporal:
+            return {"keyframe": nn.Sequential(*self.keyframe.stages)(spatial)}
+        # The temporal pathway shrinks before its stem instead, which quarters the stem's cost.
+        small = _resized(normalise(inputs.frames), self._magnify / 2)
+        temporal = self.temporal.stem(_with_changes(small, inputs.frames.shape[1])).relu()
+        stages = zip(self.keyframe.stages, self.temporal.stages, strict=True)
+        for number, (keyframe_stage, temporal_stage) in enumerate(stages):
+            if (stage := str(number)) in self.ktt:
+                temporal = temporal + self.ktt[stage](spatial)
+            if stage in self.ttk:
+                spatial = spatial + self.ttk[stage](temporal)
             spatial, temporal = keyframe_stage(spatial), temporal_stage(temporal)
-        pooled = [path.mean(dim=(2, 3)).reshape(len(frames), -1) for path in (spatial, temporal)]
-        return self.classify(torch.cat(pooled, dim=1))
+        return {"keyframe": spatial, "temporal": temporal}
 
 
-def temporal_steps(window: WindowSpec, spec: BccnSpec) -> range:
-    """The steps of a window that the temporal pathway sees: evenly spaced, up to the newest."""
-    stride = window.steps // (window.keyframes * spec.frames_per_keyframe)
-    return range(stride - 1, window.steps, stride)
+def _keyframe_pathway(spec: BccnSpec, frames: int) -> Pathway | None:
+    if "keyframe" not in spec.pathways:
+        return None
+    # A frozen kernel could only ever blur its frames together.
+    inflated = max(len(spec.blocks) - spec.inflated_stages, spec.frozen_stages)
+    stem = ConvNorm(3, _WIDTH, size=7, stride=2)
+    pathway = Pathway(stem=stem, width=_WIDTH, spec=spec, frames=frames, first_over_time=inflated)
+    pathway.freeze(spec.frozen_stages)
+    return pathway
 
 
-def _normalise(clips: Tensor) -> Tensor:
-    return clips.flatten(0, 1).permute(0, 3, 1, 2).float().sub_(_PIXEL_MEAN).div_(_PIXEL_DEVIATION)
+def _temporal_pathway(spec: BccnSpec, frames: int) -> Pathway | None:
+    if "temporal" not in spec.pathways:
+        return None
+    width = _WIDTH // spec.channel_ratio
+    stem = ConvNorm(6, width, size=3, stride=2)
+    return Pathway(stem=stem, width=width, spec=spec, frames=frames, first_over_time=0)
+
+
+def _resized(images: Tensor, factor: float) -> Tensor:
+    size = [math.ceil(side * factor) for side in images.shape[2:]]
+    return images if factor == 1 else nn.functional.interpolate(images, size, mode="bilinear")
 
 
 def _with_changes(features: Tensor, frames: int) -> Tensor:

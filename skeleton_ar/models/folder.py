@@ -14,6 +14,7 @@ from skeleton_ar.io.cache import file_digest, replacing
 from skeleton_ar.models.manifest import Manifest
 
 SHIPPED_MODEL = Path(__file__).parent / "gestures"
+CURVES = "curves"  # the subfolder that training writes for TensorBoard
 _MANIFEST = "manifest.json"
 _PARTS = ("selector", "action")
 
@@ -25,7 +26,7 @@ class ModelFolder:
     hash: int  # 32 bits that tell one model's weights from another's
 
     @classmethod
-    def open(cls, path: Path = SHIPPED_MODEL) -> ModelFolder:
+    def open(cls, path: Path = SHIPPED_MODEL, *, to_run: bool = True) -> ModelFolder:
         if not (path / _MANIFEST).is_file():
             raise InputError(f"{path}: is not a model folder, since it has no {_MANIFEST}")
         try:
@@ -36,6 +37,8 @@ class ModelFolder:
             raise InputError(f"{path}: {_MANIFEST} lacks the field {error}") from error
         except (InputError, ValueError, TypeError) as error:
             raise InputError(f"{path}: {_MANIFEST} can't be used: {error}") from error
+        if to_run and manifest.task != "actions":
+            raise InputError(f"{path}: is pretrained only; teach it actions with train --init")
         combined = hashlib.sha256("".join(digests.values()).encode()).digest()
         folder = cls(path, manifest, int.from_bytes(combined[:4], "big"))
         for part, digest in digests.items():
@@ -48,11 +51,12 @@ class ModelFolder:
         return self.path / f"{part}.safetensors"
 
 
-def prepare_model_output(path: Path) -> None:
-    """Make sure, before any long work, that a model can go there and replace only a model."""
-    if path.is_dir() and any(path.iterdir()):
+def prepare_model_output(path: Path, task: str = "actions") -> None:
+    """Make sure, before any long work, that a model can go there and replace only its like."""
+    if path.is_dir() and any(entry.name != CURVES for entry in path.iterdir()):
         try:
-            ModelFolder.open(path)
+            if (present := ModelFolder.open(path, to_run=False).manifest.task) != task:
+                raise InputError(f"{path}: holds a model of {present}")
         except InputError as error:
             raise InputError(f"{error}; choose a new or empty folder for the model") from error
     path.mkdir(parents=True, exist_ok=True)

@@ -3,12 +3,12 @@
 Each starts at zero, so that it doesn't upset the ImageNet features that it is added to.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
-from skeleton_ar.models.pathway import stack_frames
-
-_PYRAMID = {1: 2, 3: 4, 5: 4}  # kernel size: what it divides the channels by
+from skeleton_ar.models.blocks import stack_frames
 
 
 class KeyframeToTemporal(nn.Module):
@@ -27,17 +27,15 @@ class KeyframeToTemporal(nn.Module):
 class TemporalToKeyframe(nn.Module):
     """TTK: more channels, compressed over time, by kernels of several sizes."""
 
-    def __init__(self, temporal_channels: int, keyframe_channels: int, *, ratio: int) -> None:
+    def __init__(
+        self, temporal_channels: int, keyframe_channels: int, *, ratio: int, kernels: Sequence[int]
+    ) -> None:
         super().__init__()
+        # The smallest kernel is the cheapest, so it fills what the others leave.
+        shares = [keyframe_channels // (len(kernels) + 1)] * (len(kernels) - 1)
         self.pyramid = nn.ModuleList(
-            nn.Conv2d(
-                temporal_channels * ratio,
-                keyframe_channels // divisor,
-                kernel_size=size,
-                padding=size // 2,
-                bias=False,
-            )
-            for size, divisor in _PYRAMID.items()
+            nn.Conv2d(temporal_channels * ratio, share, size, padding=size // 2, bias=False)
+            for size, share in zip(kernels, [keyframe_channels - sum(shares), *shares], strict=True)
         )
         self.norm = _silent_norm(keyframe_channels)
         self._ratio = ratio

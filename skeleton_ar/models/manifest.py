@@ -5,32 +5,18 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.core.joints import COCO_JOINTS
+from skeleton_ar.core.joints import COCO_JOINTS, MIN_JOINT_SCORE, joint_indices
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.crops import CropSpec
-from skeleton_ar.data.window import WindowSpec
+from skeleton_ar.data.features import feature_count, skeleton_features
+from skeleton_ar.data.window import Window, WindowSpec
+from skeleton_ar.models.specs import ACTION_SPECS, BccnSpec, QuadrupletSpec, SelectorSpec
 
-FORMAT_VERSION = 1
-ARCHITECTURES = ("bccn",)
+FORMAT_VERSION = 2
+ARCHITECTURES = tuple(ACTION_SPECS)
 _MAX_SECONDS = 60
-# Eyes and ears add noise, and little that the nose doesn't tell.
-_BODY_JOINTS = tuple(name for name in COCO_JOINTS if not name.endswith(("eye", "ear")))
-
-
-@dataclass(frozen=True)
-class SelectorSpec:
-    embedding: int = 96
-    hidden: int = 96
-    key: int = 48
-
-
-@dataclass(frozen=True)
-class BccnSpec:
-    backbone: str = "timm/resnet18.a1_in1k"  # where the keyframe pathway starts from
-    blocks: tuple[int, ...] = (1, 1, 2, 1)  # of each stage's two
-    frames_per_keyframe: int = 4
-    channel_ratio: int = 8
 
 
 @dataclass(frozen=True)
@@ -43,6 +29,9 @@ class Thresholds:
     confirm_seconds: float = 0.2  # how long `start_score` must hold
     release_seconds: float = 0.25  # how long the score must stay under `keep_score`
     lead_seconds: float = 0.6  # how long an action has usually gone on when first seen
+    # An action that never held `start_score` is reported at its end, if its probability adds up
+    # to this over time. 0 reports none.
+    late_seconds: float = 0.5
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -54,43 +43,76 @@ class Thresholds:
 @dataclass(frozen=True)
 class Manifest:
     labels: tuple[str, ...]
-    architecture: str = "bccn"
+    task: str = "actions"  # or "puzzles", for a model that only training can start from
     pose_backend: str = "blazepose"  # what it was trained with; it runs with either
-    joints: tuple[str, ...] = _BODY_JOINTS
+    joints: tuple[str, ...] = COCO_JOINTS
     window: WindowSpec = field(default_factory=WindowSpec)
     crop: CropSpec = field(default_factory=CropSpec)
     selector: SelectorSpec = field(default_factory=SelectorSpec)
-    action: BccnSpec = field(default_factory=BccnSpec)
+    action: BccnSpec | QuadrupletSpec = field(default_factory=BccnSpec)
     thresholds: Thresholds = field(default_factory=Thresholds)
     training: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if len(self.labels) < 2 or self.labels[0] != BACKGROUND:
+        if self.task == "actions" and (len(self.labels) < 2 or self.labels[0] != BACKGROUND):
             raise InputError(f"labels must be {BACKGROUND!r} and some actions, not {self.labels}")
-        if self.architecture not in ARCHITECTURES:
-            raise InputError(f"architecture {self.architecture!r} is not one of {ARCHITECTURES}")
         if unknown := set(self.joints) - set(COCO_JOINTS):
             raise InputError(f"joints {sorted(unknown)} are not COCO joints")
 
+    @property
+    def architecture(self) -> str:
+        return next(name for name, kind in ACTION_SPECS.items() if isinstance(self.action, kind))
+
+    @property
+    def features(self) -> int:
+        """How many numbers describe a skeleton."""
+        return feature_count(len(self.joints), self.selector.dimensions)
+
+    @property
+    def clip_steps(self) -> list[int]:
+        """The steps of a window that the action network sees besides the keyframes."""
+        return list(self.action.clip_steps(self.window))
+
+    def describe(self, window: Window) -> Floats:
+        """The skeleton features that this model's networks take."""
+        return skeleton_features(window, joint_indices(self.joints), self.selector.min_score)
+
     def to_dict(self) -> dict[str, Any]:
-        return {"format_version": FORMAT_VERSION, **asdict(self)}
+        return {"format_version": FORMAT_VERSION, "architecture": self.architecture, **asdict(self)}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Manifest:
+        if stored["format_version"] == 1:
+            stored = _from_version_1(stored)
         if stored["format_version"] != FORMAT_VERSION:
             raise InputError(
                 f"its format is version {stored['format_version']}, and this release reads "
-                f"version {FORMAT_VERSION}; upgrade skeleton_ar"
+                f"up to version {FORMAT_VERSION}; upgrade skeleton_ar"
             )
+        if (architecture := stored["architecture"]) not in ARCHITECTURES:
+            raise InputError(f"architecture {architecture!r} is not one of {ARCHITECTURES}")
         return cls(
             labels=tuple(stored["labels"]),
-            architecture=stored["architecture"],
+            task=stored["task"],
             pose_backend=stored["pose_backend"],
             joints=tuple(stored["joints"]),
             window=WindowSpec(**stored["window"]),
             crop=CropSpec(**stored["crop"]),
             selector=SelectorSpec(**stored["selector"]),
-            action=BccnSpec(**stored["action"] | {"blocks": tuple(stored["action"]["blocks"])}),
+            action=ACTION_SPECS[architecture](**_with_tuples(stored["action"])),
             thresholds=Thresholds(**stored["thresholds"]),
             training=stored["training"],
         )
+
+
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 knew one kind of each network, so it didn't name these settings."""
+    action = {"frozen_stages": 0, "readout": "linear", **stored["action"]}
+    selector = {"min_score": MIN_JOINT_SCORE, "standardise": False, **stored["selector"]}
+    thresholds = {"late_seconds": 0.0, **stored["thresholds"]}
+    changed = {"selector": selector, "action": action, "thresholds": thresholds}
+    return stored | {"format_version": 2, "task": "actions", **changed}
+
+
+def _with_tuples(stored: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(each) if isinstance(each, list) else each for key, each in stored.items()}

@@ -6,21 +6,26 @@ import safetensors.torch
 from torch import nn
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.data.features import feature_count
+from skeleton_ar.models.action_network import ActionNetwork
 from skeleton_ar.models.bccn import Bccn
 from skeleton_ar.models.folder import ModelFolder, write_model
 from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.quadruplet import Quadruplet
 from skeleton_ar.models.selector import Selector
+from skeleton_ar.models.specs import QuadrupletSpec
 
 
 def build_selector(manifest: Manifest) -> Selector:
-    features = feature_count(len(manifest.joints))
-    return Selector(features=features, classes=len(manifest.labels), spec=manifest.selector)
+    classes = len(manifest.labels)
+    return Selector(features=manifest.features, classes=classes, spec=manifest.selector)
 
 
-def build_action(manifest: Manifest) -> Bccn:
-    keyframes = manifest.window.keyframes
-    return Bccn(classes=len(manifest.labels), keyframes=keyframes, spec=manifest.action)
+def build_action(manifest: Manifest) -> ActionNetwork:
+    classes, keyframes = len(manifest.labels), manifest.window.keyframes
+    spec = manifest.action
+    if isinstance(spec, QuadrupletSpec):
+        return Quadruplet(classes=classes, spec=spec)
+    return Bccn(classes=classes, keyframes=keyframes, features=manifest.features, spec=spec)
 
 
 def load_selector(model: ModelFolder) -> Selector:
@@ -29,13 +34,13 @@ def load_selector(model: ModelFolder) -> Selector:
     return selector
 
 
-def load_action(model: ModelFolder) -> Bccn:
+def load_action(model: ModelFolder) -> ActionNetwork:
     action = build_action(model.manifest)
     _load(action, model.weights("action"))
     return action
 
 
-def save_model(path: Path, manifest: Manifest, selector: Selector, action: Bccn) -> None:
+def save_model(path: Path, manifest: Manifest, selector: Selector, action: ActionNetwork) -> None:
     write_model(path, manifest, {"selector": _serialise(selector), "action": _serialise(action)})
 
 

@@ -1,11 +1,22 @@
 """The skeleton-based keyframe selection module (BCCN paper, §3.1)."""
 
 import math
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from skeleton_ar.models.manifest import SelectorSpec
+from skeleton_ar.data.window import WindowSpec
+from skeleton_ar.models.specs import SelectorSpec
+
+# A feature that never varies in training mustn't explode once it does.
+_LEAST_VARIANCE = 0.01
+
+
+class Selection(NamedTuple):
+    logits: Tensor  # batch × classes
+    attention: Tensor  # batch × steps
+    states: Tensor  # the LSTM's: batch × steps × hidden
 
 
 class Selector(nn.Module):
@@ -16,10 +27,8 @@ class Selector(nn.Module):
 
     def __init__(self, *, features: int, classes: int, spec: SelectorSpec) -> None:
         super().__init__()
-        self.embed = nn.Sequential(
-            *_convolution(features, spec.embedding, kernel=3),
-            *_convolution(spec.embedding, spec.embedding, kernel=5),
-        )
+        self.classes = classes
+        self.embed = embedding(features, spec.embedding, standardise=spec.standardise)
         self.lstm = nn.LSTM(spec.embedding, spec.hidden, batch_first=True)
         self.query = nn.Sequential(
             nn.Linear(spec.hidden, spec.hidden), nn.ReLU(), nn.Linear(spec.hidden, spec.key)
@@ -32,22 +41,40 @@ class Selector(nn.Module):
             nn.Linear(spec.hidden, classes),
         )
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
-        """From (batch, steps, features) to logits (batch, classes) and attention (batch, steps)."""
+    def forward(self, features: Tensor) -> Selection:
+        """`features` is (batch, steps, features)."""
         embedded = self.embed(features.transpose(1, 2))
-        state = self.lstm(embedded.transpose(1, 2))[0][:, -1]
+        states = self.lstm(embedded.transpose(1, 2))[0]
+        state = states[:, -1]
         keys = self.key(embedded)
         match = torch.einsum("bk,bkt->bt", self.query(state), keys) / math.sqrt(keys.shape[1])
         attention = match.softmax(dim=1)
         attended = torch.einsum("bt,bct->bc", attention, embedded)
-        return self.classify(torch.cat([attended, state], dim=1)), attention
+        return Selection(self.classify(torch.cat([attended, state], dim=1)), attention, states)
 
 
-def choose_keyframes(attention: Tensor, count: int) -> Tensor:
-    """The best step in each of `count` equal chunks: from (batch, steps) to (batch, count)."""
-    chunk = attention.shape[1] // count
-    starts = chunk * torch.arange(count, device=attention.device)
-    return attention.unflatten(1, (count, chunk)).argmax(dim=2) + starts
+def choose_keyframes(attention: Tensor, spec: WindowSpec) -> Tensor:
+    """One step in each equal chunk of the window: from (batch, steps) to (batch, keyframes)."""
+    chunks = attention.unflatten(1, (spec.keyframes, -1))
+    size = chunks.shape[2]
+    best = chunks.argmax(dim=2)
+    within = {
+        "attention": best,
+        "first": torch.zeros_like(best),
+        "middle": torch.full_like(best, size // 2),
+        # A float's last bits are as good as random, and the same in every run.
+        "random": chunks.float().amax(dim=2).view(torch.int32) % size,
+    }[spec.choice]
+    return within + size * torch.arange(spec.keyframes, device=attention.device)
+
+
+def embedding(features: int, width: int, *, standardise: bool = True) -> nn.Sequential:
+    """From (batch, features, steps) to (batch, width, steps)."""
+    return nn.Sequential(
+        *([nn.BatchNorm1d(features, eps=_LEAST_VARIANCE, affine=False)] if standardise else []),
+        *_convolution(features, width, kernel=3),
+        *_convolution(width, width, kernel=5),
+    )
 
 
 def _convolution(inputs: int, outputs: int, *, kernel: int) -> list[nn.Module]:

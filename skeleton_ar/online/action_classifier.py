@@ -3,35 +3,34 @@
 import numpy as np
 import torch
 
-from skeleton_ar.core.arrays import Floats, Pixels, softmax
 from skeleton_ar.core.keyframes import Keyframes
-from skeleton_ar.models.bccn import Bccn, temporal_steps
+from skeleton_ar.models.action_network import ActionInput, ActionNetwork
 from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.online.crop_buffer import Clip
 from skeleton_ar.online.event_decoder import Prediction
-
-# Where the skeleton is this sure that nothing happens, the costly video network is skipped.
-_CERTAIN_BACKGROUND = 0.95
+from skeleton_ar.online.fusion import Evidence, needs_video
 
 
 class ActionClassifier:
-    def __init__(self, network: Bccn, manifest: Manifest, device: str) -> None:
-        self._network = network.eval().to(device)
-        self._steps = temporal_steps(manifest.window, manifest.action)
-        self._video_weight = manifest.thresholds.video_weight
+    def __init__(self, network: ActionNetwork, manifest: Manifest, device: str) -> None:
+        self.network = network.eval().to(device)
+        self._manifest = manifest
         self._device = device
 
-    def predict(self, keyframes: Keyframes, clip: Pixels | None) -> Prediction:
-        probabilities = softmax(keyframes.logits)
-        if clip is not None and probabilities[0] < _CERTAIN_BACKGROUND:
-            probabilities = self.fuse(keyframes.logits, self.video_logits(keyframes, clip))
-        return Prediction(keyframes.track, keyframes.box, probabilities)
-
-    def fuse(self, skeleton_logits: Floats, video_logits: Floats) -> Floats:
-        weight = self._video_weight
-        return softmax((1 - weight) * skeleton_logits + weight * video_logits)
+    def predict(self, keyframes: Keyframes, clip: Clip | None) -> Prediction:
+        wanted = clip if needs_video(keyframes) else None
+        return self.examine(keyframes, wanted).fused(self._manifest.thresholds.video_weight)
 
     @torch.inference_mode()
-    def video_logits(self, keyframes: Keyframes, clip: Pixels) -> Floats:
-        pathways = (clip[np.newaxis, steps] for steps in (keyframes.chosen, self._steps))
-        inputs = [torch.from_numpy(frames).to(self._device) for frames in pathways]
-        return self._network(*inputs)[0].cpu().numpy()
+    def examine(self, keyframes: Keyframes, clip: Clip | None) -> Evidence:
+        if clip is None:
+            return Evidence(keyframes, None)
+        logits = self.network(self.inputs(keyframes, clip)).logits
+        return Evidence(keyframes, logits[0].cpu().numpy())
+
+    def inputs(self, keyframes: Keyframes, clip: Clip) -> ActionInput:
+        """A batch of one."""
+        skeleton = self._manifest.describe(clip.window)
+        crops = self._manifest.crop.trimmed(clip.crops)
+        arrays = (crops[keyframes.chosen], crops[self._manifest.clip_steps], skeleton)
+        return ActionInput(*(torch.from_numpy(a[np.newaxis]).to(self._device) for a in arrays))

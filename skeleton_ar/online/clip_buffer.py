@@ -4,12 +4,12 @@ from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.skeletons import Skeletons
 from skeleton_ar.data.window import WindowSpec
-from skeleton_ar.online.crop_buffer import CropBuffer
+from skeleton_ar.online.crop_buffer import Clip, CropBuffer
 from skeleton_ar.online.keyframe_selector import KeyframeSelector
 from skeleton_ar.online.skeleton_buffer import SkeletonBuffer
 
-# One person's keyframes and, where there is video, a crop for each step of their window.
-Clip = tuple[Keyframes, Pixels | None]
+# One person's keyframes and, where there is video, their clip.
+Person = tuple[Keyframes, Clip | None]
 
 
 class ClipBuffer:
@@ -18,7 +18,7 @@ class ClipBuffer:
         self._skeletons = SkeletonBuffer(spec)
         self._crops = CropBuffer(spec.seconds)
 
-    def push(self, skeletons: Skeletons, crops: list[Pixels] | None) -> list[Clip] | None:
+    def push(self, skeletons: Skeletons, crops: list[Pixels] | None) -> list[Person] | None:
         """Everybody's clip, or None between strides."""
         if crops is not None:
             self._crops.push(skeletons, crops)

@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.event import EndReason, Event
 from skeleton_ar.core.skeletons import TRACK_TIMEOUT_SECONDS
@@ -12,6 +14,8 @@ from skeleton_ar.models.manifest import Thresholds
 
 # Stamps jitter, and a wait of exactly two frames must not become three.
 _SLACK_SECONDS = 0.02
+# One look after a gap doesn't speak for all of the gap.
+_MAX_STEP_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -22,12 +26,25 @@ class Prediction:
 
 
 @dataclass
+class _Stir:
+    """A stretch in which a person seems to do something, whichever action it is."""
+
+    since: Stamp
+    until: Stamp
+    box: Floats
+    totals: Floats  # each class's probability, integrated over time
+    peaks: Floats
+    announced: bool = False
+
+
+@dataclass
 class _Person:
     seen: Stamp
     free_since: Stamp  # no action is dated back past the last one, or the person's arrival
     candidate: int = 0
     candidate_since: Stamp = 0
     action: Event | None = None
+    stir: _Stir | None = None
 
 
 class EventDecoder:
@@ -51,9 +68,10 @@ class EventDecoder:
         events = self._forget(lost, "person_lost")
         for prediction in predictions:
             person = self._people.setdefault(prediction.track, _Person(stamp, stamp))
-            person.seen = stamp
+            elapsed, person.seen = seconds_apart(person.seen, stamp), stamp
             events += self._continue_action(person, prediction)
             events += self._start_action(person, prediction)
+            events += self._follow_stir(person, prediction, elapsed)
         return events
 
     def finish(self) -> list[Event]:
@@ -67,8 +85,12 @@ class EventDecoder:
         yield from self.finish()
 
     def _forget(self, tracks: list[int], reason: EndReason) -> list[Event]:
-        actions = [self._people.pop(track).action for track in tracks]
-        return [replace(action, reason=reason) for action in actions if action]
+        events = []
+        for track in tracks:
+            person = self._people.pop(track)
+            events += [replace(person.action, reason=reason)] if person.action else []
+            events += self._settle_stir(person, track, reason)
+        return events
 
     def _continue_action(self, person: _Person, prediction: Prediction) -> list[Event]:
         if (action := person.action) is None:
@@ -98,14 +120,48 @@ class EventDecoder:
             id=next(self._ids),
             track=prediction.track,
             label=self._labels[candidate],
-            start=max(
-                person.candidate_since - to_stamp(thresholds.lead_seconds), person.free_since
-            ),
+            start=self._dated_back(person, person.candidate_since),
             end=person.seen,
             score=score,
             box=tuple(prediction.box.tolist()),
         )
         return [person.action]
+
+    def _follow_stir(self, person: _Person, prediction: Prediction, elapsed: float) -> list[Event]:
+        now, probabilities, stir = person.seen, prediction.probabilities, person.stir
+        if person.action or 1 - probabilities[0] >= self._thresholds.keep_score:
+            stir = stir or _Stir(now, now, prediction.box, 0 * probabilities, probabilities)
+            stir.until, stir.box = now, prediction.box
+            stir.totals = stir.totals + probabilities * min(elapsed, _MAX_STEP_SECONDS)
+            stir.peaks = np.maximum(stir.peaks, probabilities)
+            stir.announced |= person.action is not None
+            person.stir = stir
+        elif stir and _lasted(stir.until, now, self._thresholds.release_seconds):
+            return self._settle_stir(person, prediction.track, "finished")
+        return []
+
+    def _settle_stir(self, person: _Person, track: int, reason: EndReason) -> list[Event]:
+        """Look-alike actions may share the probability to the end. Then the whole decides."""
+        stir, person.stir = person.stir, None
+        if stir is None or stir.announced:
+            return []
+        best = 1 + int(stir.totals[1:].argmax())
+        if not 0 < self._thresholds.late_seconds <= stir.totals[best]:
+            return []
+        action = Event(
+            id=next(self._ids),
+            track=track,
+            label=self._labels[best],
+            start=self._dated_back(person, stir.since),
+            end=stir.until,
+            score=float(stir.peaks[best]),
+            box=tuple(stir.box.tolist()),
+        )
+        person.free_since = stir.until
+        return [action, replace(action, reason=reason)]
+
+    def _dated_back(self, person: _Person, noticed: Stamp) -> Stamp:
+        return max(noticed - to_stamp(self._thresholds.lead_seconds), person.free_since)
 
 
 def _lasted(since: Stamp, now: Stamp, seconds: float) -> bool:

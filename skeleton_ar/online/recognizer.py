@@ -8,15 +8,18 @@ from dataclasses import dataclass
 from skeleton_ar.core.event import Event
 from skeleton_ar.core.stamps import Stamp
 from skeleton_ar.data.crops import Sighting
-from skeleton_ar.models.bccn import Bccn
+from skeleton_ar.models.action_network import ActionNetwork
 from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.manifest import Manifest, Thresholds
 from skeleton_ar.models.networks import load_action, load_selector
 from skeleton_ar.models.selector import Selector
 from skeleton_ar.online.action_classifier import ActionClassifier
-from skeleton_ar.online.clip_buffer import Clip, ClipBuffer
-from skeleton_ar.online.event_decoder import EventDecoder, Prediction
+from skeleton_ar.online.clip_buffer import ClipBuffer, Person
+from skeleton_ar.online.event_decoder import EventDecoder
+from skeleton_ar.online.fusion import Evidence, needs_video
 from skeleton_ar.online.keyframe_selector import KeyframeSelector
+
+Moment = tuple[Stamp, list[Evidence]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Recognizer:
 
     @classmethod
     def from_networks(
-        cls, manifest: Manifest, selector: Selector, action: Bccn, device: str
+        cls, manifest: Manifest, selector: Selector, action: ActionNetwork, device: str
     ) -> Recognizer:
         return cls(
             manifest,
@@ -41,19 +44,30 @@ class Recognizer:
             ActionClassifier(action, manifest, device),
         )
 
-    def windows(self, sightings: Iterable[Sighting]) -> Iterator[tuple[Stamp, list[Clip]]]:
+    def windows(self, sightings: Iterable[Sighting]) -> Iterator[tuple[Stamp, list[Person]]]:
         clips = ClipBuffer(self.selector, self.manifest.window)
         for skeletons, crops in sightings:
             if (people := clips.push(skeletons, crops)) is not None:
                 yield skeletons.stamp, people
 
-    def predictions(
-        self, sightings: Iterable[Sighting]
-    ) -> Iterator[tuple[Stamp, list[Prediction]]]:
+    def moments(
+        self, sightings: Iterable[Sighting], *, always_video: bool = False
+    ) -> Iterator[Moment]:
+        """What both networks say, before any threshold."""
         for stamp, people in self.windows(sightings):
-            yield stamp, [self.classifier.predict(*person) for person in people]
+            wanted = [(k, clip if always_video or needs_video(k) else None) for k, clip in people]
+            yield stamp, [self.classifier.examine(*person) for person in wanted]
 
-    def events(self, sightings: Iterable[Sighting]) -> Iterator[Event]:
-        """Starts and ends, as soon as each is known."""
-        decoder = EventDecoder(self.manifest.labels, self.manifest.thresholds)
-        return decoder.decode(self.predictions(sightings))
+    def decode(
+        self, moments: Iterable[Moment], thresholds: Thresholds | None = None
+    ) -> list[Event]:
+        """The finished actions in a whole recording, in the order of their starts."""
+        thresholds = thresholds or self.manifest.thresholds
+        events = EventDecoder(self.manifest.labels, thresholds).decode(
+            (stamp, [each.fused(thresholds.video_weight) for each in people])
+            for stamp, people in moments
+        )
+        return sorted((event for event in events if event.ended), key=lambda event: event.start)
+
+    def events(self, sightings: Iterable[Sighting]) -> list[Event]:
+        return self.decode(self.moments(sightings))

@@ -2,22 +2,9 @@ import json
 
 import pytest
 
-from skeleton_ar.cli.main import main
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.evaluation.metrics import Matches, match_segments
 from skeleton_ar.io.video import read_video
-from skeleton_ar.io.video_writer import write_video
-from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.sample.scene import Performer, draw_scene
-
-
-@pytest.fixture
-def command(capsys):
-    def run(*arguments, status=0):
-        assert main(list(map(str, arguments))) == status
-        return capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
@@ -58,6 +45,10 @@ def test_evaluate_refuses_labels_that_the_model_lacks(command, table):
         (["recognize", "absent.mp4", "--model", "."], "not a model folder"),
         (["train", "absent", "-o", "model"], "no such folder"),
         (["train", ".", "-o", "model", "--effort", "0"], "--effort"),
+        (["train", ".", "-o", "model", "--clips"], "--arch quadruplet"),
+        (["pretrain", "absent.mp4", "-o", "model"], "absent.mp4: no such file"),
+        (["explain", "absent.mp4", "-o", "why.txt"], "must end in one of .png"),
+        (["explain", "absent.mp4", "-o", "why.png", "--at", "nan"], "--at"),
         (["run", "absent.mp4"], "absent.mp4: no such file"),
         (["run", "0", "--topic", "/image"], "not both"),
         (["run", "--namespace", "my robot"], "no ROS name"),
@@ -66,23 +57,3 @@ def test_evaluate_refuses_labels_that_the_model_lacks(command, table):
 def test_bad_input_is_named_and_exits_with_2(command, arguments, cause):
     printed = command(*arguments, status=2)
     assert (printed.out, cause in printed.err) == ("", True)
-
-
-def test_a_model_trained_on_folders_knows_new_takes(command, tmp_path):
-    for folder, seeds in (("train", range(3)), ("test", [3])):
-        for label, gesture in (("hello", "wave"), ("go away", "swipe_left")):
-            (tmp_path / folder / label).mkdir(parents=True)
-            for seed in seeds:
-                frames = draw_scene([Performer.doing([gesture], seed=seed)])
-                write_video(tmp_path / folder / label / f"{seed}.mp4", frames)
-    model = tmp_path / "model"
-    command("train", tmp_path / "train", "-o", model, "--effort", "0.05")
-    manifest = ModelFolder.open(model).manifest
-    assert manifest.labels == ("background", "go away", "hello")
-    assert manifest.training["held_out"]["takes"] == 2
-    scores = json.loads(command("evaluate", tmp_path / "test", "--model", model, "--json").out)
-    assert scores["accuracy"] == 100
-
-    (tmp_path / "test/hello").rename(tmp_path / "test/background")
-    command("train", tmp_path / "test", "-o", model, "--init", model, "--effort", "0.001")
-    assert ModelFolder.open(model).manifest.labels == ("background", "go away")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from skeleton_ar.core import joints
 from skeleton_ar.core.segment import BACKGROUND
-from skeleton_ar.data.crops import PADDING, cut_crop
+from skeleton_ar.data.crops import PADDING, CropSpec, cut_crop
 from skeleton_ar.data.features import feature_count, skeleton_features
 from skeleton_ar.data.window import Window, WindowSpec
 from support.people import STANDING, gesture_take
@@ -49,9 +49,33 @@ def test_features_ignore_where_a_hidden_joint_is_guessed():
 
 def test_a_crop_is_centred_and_padded_beyond_the_image():
     image = np.full((400, 400, 3), 255, np.uint8)
-    crop = cut_crop(image, np.array([0, 200, 300]), 96)
+    crop = cut_crop(image, np.array([0, 200, 300]), CropSpec())
     assert (crop[:, :47] == PADDING).all()
     assert (crop[:, 49:] == 255).all()
+
+
+def test_a_wide_crop_is_not_stretched():
+    image = np.zeros((400, 400, 3), np.uint8)
+    image[170:230, 170:230] = 255
+    crop = cut_crop(image, np.array([200, 200, 120]), CropSpec(pixels=120, aspect=178 / 120))
+    assert crop.shape == (120, 178, 3)
+    assert (crop[30:90, 59:119] == 255).all()
+    assert (crop > 0).sum() == 60 * 60 * 3
+
+
+def test_a_batch_of_windows_has_each_ones_features():
+    windows = [window_at(1.5), window_at(2.5)]
+    together = skeleton_features(Window.stack(windows), ALL)
+    np.testing.assert_allclose(
+        together, [skeleton_features(each, ALL) for each in windows], atol=1e-6
+    )
+
+
+def test_walking_is_no_part_of_a_gesture():
+    take = gesture_take()
+    still = take.locate("swipe_left")
+    take.keypoints[:, joints.ANKLES, 0] += 60 * np.sin(6 * take.times)[:, np.newaxis]
+    assert take.locate("swipe_left") == still
 
 
 def test_a_clips_action_is_located_between_its_rests():

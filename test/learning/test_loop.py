@@ -1,31 +1,70 @@
 import pytest
 import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from skeleton_ar.learning import loop
+from skeleton_ar.learning.objectives import Objective, classification
 from skeleton_ar.learning.recipe import Schedule
+from skeleton_ar.learning.team import Team
+from skeleton_ar.learning.workspace import Workspace
+
+ADAMW, SGD = Schedule(40, 16, 0.1), Schedule.sgd(8, 80, batch=16, learning_rate=0.3)
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 
 
-def train(checkpoint, stop_after=None):
-    torch.manual_seed(0)
-    network, steps = torch.nn.Sequential(torch.nn.Dropout(0.1), torch.nn.Linear(2, 2)), []
+class Larger(Objective):
+    def __init__(self, stop_after):
+        super().__init__()
+        torch.manual_seed(0)
+        self.network = torch.nn.Sequential(torch.nn.Dropout(0.1), torch.nn.Linear(2, 2))
+        self.precisions, self.stop_after = [], stop_after
 
-    def forward(size, rng):
-        if len(steps) == stop_after:
+    def forward(self, points, labels):
+        if len(self.precisions) == self.stop_after:
             raise KeyboardInterrupt
-        steps.append(size)
-        points = torch.tensor(rng.normal(size=(size, 2)), dtype=torch.float32)
-        return network(points), points.argmax(dim=1)
-
-    loop.fit(network, forward, Schedule(40, 16, 0.1), checkpoint=checkpoint, seed=0)
-    return network.eval(), len(steps)
+        logits = self.network(points)
+        self.precisions.append(logits.dtype)
+        return classification(logits, labels)
 
 
-def test_an_interrupted_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):
+def draw(size, rng):
+    points = torch.tensor(rng.normal(size=(size, 2)), dtype=torch.float32)
+    return points, points.argmax(dim=1)
+
+
+def train(folder, schedule=ADAMW, stop_after=None, device="cpu"):
+    objective = Larger(stop_after)
+    folder.mkdir(exist_ok=True)
+    workspace = Workspace(folder / "checkpoints", folder / "curves")
+    loop.Loop(workspace, Team(device), seed=0).fit("stage", objective, draw, schedule)
+    return objective.cpu().eval()
+
+
+@pytest.mark.parametrize("schedule", [ADAMW, SGD])
+def test_an_interrupted_run_ends_as_an_unbroken_one(schedule, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
-    unbroken, _ = train(tmp_path / "a.pt")
-    assert unbroken(torch.eye(2)).argmax(dim=1).tolist() == [0, 1]
+    unbroken = train(tmp_path / "a", schedule)
+    assert unbroken.network(torch.eye(2)).argmax(dim=1).tolist() == [0, 1]
     with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "b.pt", stop_after=15)
-    resumed, steps = train(tmp_path / "b.pt")
-    assert steps == 25
+        train(tmp_path / "b", schedule, stop_after=15)
+    resumed = train(tmp_path / "b", schedule)
+    assert len(resumed.precisions) == 25
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict())
+
+
+def test_tensorboard_shows_each_step_once_even_after_steps_are_lost(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path, stop_after=15)
+    assert len(train(tmp_path).precisions) == 40
+    curves = EventAccumulator(str(tmp_path / "curves/stage")).Reload()
+    assert set(curves.Tags()["scalars"]) == {"loss", "accuracy", "learning_rate"}
+    losses = curves.Scalars("loss")
+    assert [each.step for each in losses] == list(range(40))
+    assert losses[-1].value < losses[0].value
+
+
+@needs_cuda
+def test_cuda_trains_in_mixed_precision(tmp_path):
+    trained = train(tmp_path, device="cuda")
+    assert set(trained.precisions) == {torch.float16}
+    assert trained.network(torch.eye(2)).argmax(dim=1).tolist() == [0, 1]

@@ -24,7 +24,7 @@ def take(label, subject=""):
 
 
 def samples(mirror):
-    sampler, rng = WindowSampler([take("left")], MANIFEST, mirror), np.random.default_rng(0)
+    sampler, rng = WindowSampler([take("left")], MANIFEST, mirror, 0.6), np.random.default_rng(0)
     return [sampler.draw(rng) for _ in range(200)]
 
 
@@ -38,6 +38,14 @@ def test_windows_are_labelled_by_their_latest_frame():
         source, frame = sample.frames[-1]
         seconds = source.stamps[frame] / 1e9
         assert (1.6 < seconds < 3.1) if sample.label else not (1.5 < seconds < 2.9)
+
+
+def test_every_step_has_its_own_frames_label():
+    for sample in samples({"left": "right"}):
+        seconds = np.array([source.times[frame] for source, frame in sample.frames])
+        acting = sample.step_labels > 0
+        assert acting.tolist() == ((seconds >= 1.7) & (seconds <= 3)).tolist()
+        assert (sample.step_labels[acting] == 1 + sample.mirrored).all()
 
 
 def test_sides_are_mirrored_only_when_the_recipe_says_how():

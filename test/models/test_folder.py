@@ -2,13 +2,18 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output
 from skeleton_ar.models.networks import load_action, load_selector, save_model
+from skeleton_ar.online.recognizer import Recognizer
+from support.people import gesture_take
 
 
 @pytest.fixture
@@ -33,6 +38,16 @@ def test_saving_loses_nothing(tmp_path):
     torch.testing.assert_close(load_action(saved).state_dict(), load_action(model).state_dict())
 
 
+def test_a_model_of_format_1_gives_the_logits_that_its_release_gave():
+    recognizer = Recognizer.from_model(ModelFolder.open(Path(__file__).with_name("format_1")))
+    take = gesture_take()
+    stripes = np.tensordot([7, 3, 5, 40], np.indices(take.crops.shape), axes=1).astype(np.uint8)
+    _, (seen,) = list(recognizer.moments(replace(take, crops=stripes).replay()))[20]
+    assert seen.keyframes.logits == pytest.approx([0.273707, -0.015427, -0.152062], abs=1e-5)
+    assert seen.video_logits == pytest.approx([0.081964, -0.398419, -0.259799], abs=1e-5)
+    assert recognizer.manifest.thresholds.late_seconds == 0
+
+
 def test_cut_off_weights_are_refused(copy):
     (copy / "action.safetensors").write_bytes(b"\0" * 100)
     with pytest.raises(InputError, match="cut off"):
@@ -42,9 +57,11 @@ def test_cut_off_weights_are_refused(copy):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 2}, "upgrade skeleton_ar"),
+        ({"format_version": 3}, "upgrade skeleton_ar"),
         ({"architecture": "vit"}, "'vit'"),
         ({"window": {"steps": 30}}, "multiple of keyframes"),
+        ({"action": {"pathways": ["temporal"]}}, "needs the first"),
+        ({"task": "puzzles"}, "train --init"),
         ({"labels": ["background", "one"]}, "doesn't fit"),
         ({"thresholds": {"start_score": "high"}}, "start_score"),
     ],
@@ -58,6 +75,8 @@ def test_a_manifest_that_cannot_be_used_says_why(copy, change, cause):
 
 def test_a_model_replaces_only_a_model(copy):
     prepare_model_output(copy)
+    with pytest.raises(InputError, match="holds a model of actions"):
+        prepare_model_output(copy, task="puzzles")
     (copy / "manifest.json").write_text('{"name": "a web app"}')
     with pytest.raises(InputError, match="new or empty folder"):
         prepare_model_output(copy)

@@ -38,7 +38,7 @@ def test_crops_are_those_named_or_else_the_nearest_which_is_counted():
     for step in (0, 1, 2, 5):
         buffer.push(skeletons_at(step / 10), [np.array(step)])
     named = np.array([to_stamp(seconds) for seconds in (0, 0.2, 0.2, 0.4)])
-    assert buffer.clip(Keyframes(1, None, named, None, None, None)).tolist() == [0, 2, 2, 5]
+    assert buffer.clip(Keyframes(1, None, named, None, None, None)).crops.tolist() == [0, 2, 2, 5]
     assert buffer.substituted == 1
     assert buffer.clip(Keyframes(2, None, named, None, None, None)) is None
 

@@ -9,6 +9,12 @@ from skeleton_ar.online.event_decoder import EventDecoder, Prediction
 LABELS = (".", "a", "b")
 THRESHOLDS = Thresholds(confirm_seconds=0.2, release_seconds=0.3, lead_seconds=0.5)
 
+# In capitals, the action is likelier than the other, but never likely enough to start.
+PROBABILITIES = dict(zip(LABELS, np.eye(3), strict=True)) | {
+    "A": np.array([0.1, 0.6, 0.3]),
+    "B": np.array([0.1, 0.3, 0.6]),
+}
+
 
 def decode(*timelines):
     """A character per tenth of a second for each person; a space is an absence."""
@@ -16,7 +22,7 @@ def decode(*timelines):
         (
             to_stamp(step / 10),
             [
-                Prediction(track, np.zeros(4), np.eye(3)[LABELS.index(mark)])
+                Prediction(track, np.zeros(4), PROBABILITIES[mark])
                 for track, mark in enumerate(marks, 1)
                 if mark != " "
             ],
@@ -54,7 +60,17 @@ def test_each_person_has_their_own_events_and_reasons():
     ]
 
 
-@given(st.lists(st.tuples(st.sampled_from(".ab "), st.integers(1, 14)), max_size=12))
+def test_look_alikes_are_decided_by_the_whole_once_it_ends():
+    assert ended("........AAAABBBBBBBB....") == [(1, "b", 0.3, 1.9, "finished")]
+    assert ended("........AAAAAAAAAA") == [(1, "a", 0.3, 1.7, "input_ended")]
+    assert decode("....AAB....") == decode(".         A....") == []
+
+
+def test_doubt_around_an_announced_action_adds_no_event():
+    assert [event[1] for event in ended("BBBBBBBBBBBBaaaaAAAA....")] == ["a"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(".abAB "), st.integers(1, 14)), max_size=12))
 def test_every_start_gets_one_end(runs):
     events = decode("".join(mark * count for mark, count in runs))
     assert [(event.id, event.ended) for event in events] == [

@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -38,3 +39,17 @@ def read_until(stream, text):
         assert line, f"the output ended without {text!r}:\n{seen}"
         seen += line
     return seen
+
+
+def machines(stack, folder, *arguments):
+    """Two torchruns that meet on loopback, each in a numbered folder of its own."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    meeting = ("--nnodes=2", "--master-addr=127.0.0.1", f"--master-port={port}")
+    environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
+    pair = []
+    for rank in "01":
+        (folder / rank).mkdir(exist_ok=True)
+        command = ("torchrun", *meeting, f"--node-rank={rank}", *arguments)
+        pair.append(stack.enter_context(started(*command, cwd=folder / rank, env=environment)))
+    return pair

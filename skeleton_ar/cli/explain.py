@@ -1,0 +1,46 @@
+"""Draw why a model named each action: attention, keyframes and Grad-CAM."""
+
+import logging
+import math
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from skeleton_ar.cli.options import add_option, add_pose_options, open_model, pose_settings
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.io.cache import replacing
+from skeleton_ar.io.paths import check_picture_output
+from skeleton_ar.ros.parameters import MODEL
+
+_log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("recording", type=Path, help="A video file")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="The picture to save")
+    parser.add_argument("--at", type=float, metavar="SECONDS", help="Explain this moment instead")
+    add_option(parser, MODEL)
+    add_pose_options(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    check_picture_output(arguments.output, arguments.recording)
+    if arguments.at is not None and not 0 <= arguments.at < math.inf:
+        raise InputError(f"--at must be seconds from the first frame, not {arguments.at}")
+    model, pose = open_model(arguments), pose_settings(arguments)
+    footage = FootageCache(pose, model.manifest.crop).load(arguments.recording)
+
+    from skeleton_ar.evaluation.explanation import MAX_ACTIONS, explain
+    from skeleton_ar.evaluation.explanation_picture import draw_explanations
+    from skeleton_ar.online.recognizer import Recognizer
+
+    try:
+        explanations = explain(Recognizer.from_model(model, pose.device), footage, arguments.at)
+    except InputError as error:
+        raise InputError(f"{arguments.recording}: {error}") from None
+    with replacing(arguments.output) as scratch:
+        draw_explanations(explanations).savefig(scratch)
+    _log.info("Saved %s in %s", ", ".join(each.label for each in explanations), arguments.output)
+    if len(explanations) == MAX_ACTIONS:
+        _log.info("A picture holds the first %d actions; use --at for a later one", MAX_ACTIONS)
+    return 0

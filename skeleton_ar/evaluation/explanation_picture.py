@@ -1,0 +1,75 @@
+"""Draws explanations, after Fig. 9 of the BCCN paper."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+
+from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.stamps import SECOND
+from skeleton_ar.evaluation.explanation import Explanation
+
+_CHOSEN, _OTHER = "#d95f02", "#b0b7bf"
+_COLUMNS = 8
+_WIDTH, _ROW_HEIGHT = 10, 1.55  # inches
+
+
+def draw_explanations(explanations: Sequence[Explanation]) -> Figure:
+    """A panel each: the attention, the keyframes, and each pathway's Grad-CAM."""
+    height = _ROW_HEIGHT * _rows(explanations[0]) + 0.5
+    figure = Figure(figsize=(_WIDTH, height * len(explanations)), layout="constrained")
+    panels = figure.subfigures(len(explanations), squeeze=False)
+    for panel, explanation in zip(panels.flat, explanations, strict=True):
+        _draw_panel(panel, explanation)
+    return figure
+
+
+def _rows(explanation: Explanation) -> int:
+    return 2 + len(explanation.heats)
+
+
+def _draw_panel(panel: SubFigure, explanation: Explanation) -> None:
+    keyframes, crops = explanation.keyframes, explanation.crops
+    seconds = keyframes.stamps / SECOND
+    panel.suptitle(
+        f"{explanation.label} ({explanation.score:.0%}), "
+        f"person {keyframes.track}, at {seconds[-1]:.1f} s",
+        fontweight="bold",
+        parse_math=False,
+    )
+    attention, plain, *heated = panel.subplots(_rows(explanation))
+    attention.bar(
+        np.arange(len(seconds)),
+        keyframes.attention,
+        color=np.where(keyframes.chosen, _CHOSEN, _OTHER),
+    )
+    chosen = explanation.steps["keyframe"]
+    attention.set_xticks(chosen, [f"{seconds[step]:.1f} s" for step in chosen])
+    attention.set(xlim=(-1, len(seconds)), yticks=[])
+    attention.set_title("The selector's attention, and the keyframes", loc="left", fontsize=10)
+    attention.spines[["top", "left", "right"]].set_visible(False)
+    _strip(plain, "Keyframes", list(crops[chosen]), seconds[chosen])
+    for axes, (name, heats) in zip(heated, explanation.heats.items(), strict=True):
+        shown = np.arange(len(heats))[::-1][:: -(-len(heats) // _COLUMNS)][::-1]
+        steps = np.array(explanation.steps[name])[shown]
+        frames = list(map(_heated, crops[steps], heats[shown]))
+        _strip(axes, f"Grad-CAM of the {name} pathway", frames, seconds[steps])
+
+
+def _strip(axes: Axes, title: str, frames: list[Pixels], seconds: Floats) -> None:
+    gapped = [np.pad(frame, ((0, 0), (1, 1), (0, 0)), constant_values=255) for frame in frames]
+    axes.imshow(np.hstack(gapped), interpolation="bicubic")
+    middles = (np.arange(len(frames)) + 0.5) * gapped[0].shape[1]
+    axes.set_xticks(middles, [f"{each:.1f} s" for each in seconds], fontsize=8)
+    axes.set(yticks=[], frame_on=False, anchor="W")
+    axes.tick_params(length=0)
+    axes.set_title(title, loc="left", fontsize=10)
+
+
+def _heated(crop: Pixels, heat: Floats) -> Pixels:
+    smooth = cv2.resize(heat, crop.shape[1::-1], interpolation=cv2.INTER_CUBIC).clip(0, 1)
+    colours = cv2.applyColorMap((smooth * 255).astype(np.uint8), cv2.COLORMAP_TURBO)[..., ::-1]
+    share = 0.15 + 0.45 * smooth[..., np.newaxis]
+    return (colours * share + crop * (1 - share)).astype(np.uint8)

@@ -1,0 +1,97 @@
+"""The sizes that training offers: one for two CPU cores, and the one that is published."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.take import Take
+from skeleton_ar.learning.puzzles import PuzzleSpec
+from skeleton_ar.learning.recipe import PuzzleRecipe, Recipe, Schedule
+from skeleton_ar.learning.sidedness import mirror_labels
+from skeleton_ar.models.specs import BccnSpec, QuadrupletSpec, SelectorSpec
+
+SIZES = ("cpu", "paper")
+_FULL_LENGTH_TAKES = 500
+_SHORTEST_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Preset:
+    recipe: Callable[[Sequence[Take]], Recipe]
+    action: BccnSpec | QuadrupletSpec
+    selector: SelectorSpec = field(default_factory=SelectorSpec)
+    crop: CropSpec = field(default_factory=CropSpec)
+    clip_frames: int = 4  # in a quadruplet's piece, where it is a clip
+
+
+@dataclass(frozen=True)
+class PuzzlePreset:
+    recipe: PuzzleRecipe
+    crop: CropSpec  # whose quarters are the cuboids
+
+
+def _for_cpu(action: Schedule) -> Callable[[Sequence[Take]], Recipe]:
+    """A few takes are learned sooner than many."""
+
+    def recipe(takes: Sequence[Take]) -> Recipe:
+        examples = sum(len(take.segments) for take in takes)
+        share = min(max(examples / _FULL_LENGTH_TAKES, _SHORTEST_SHARE), 1)
+        return Recipe(action=action, mirror=mirror_labels(takes)).with_effort(share)
+
+    return recipe
+
+
+def _as_published(epochs: int, learning_rate: float) -> Callable[[Sequence[Take]], Recipe]:
+    def recipe(takes: Sequence[Take]) -> Recipe:
+        schedule = Schedule.sgd(epochs, len(takes), batch=16, learning_rate=learning_rate)
+        return Recipe(selector=schedule, action=schedule, step_weight=0, joint_weight=0)
+
+    return recipe
+
+
+# SlowFast 4×16 with a ResNet-50, as its authors built it.
+_SLOWFAST_R50 = BccnSpec(
+    backbone="timm/resnet50.a1_in1k",
+    bottleneck=True,
+    blocks=(3, 4, 6, 3),
+    frozen_stages=0,
+    inflated_stages=2,
+    frames_per_keyframe=8,
+    readout="mean",
+)
+_PUBLISHED_SIAMESE = QuadrupletSpec(
+    widths=(32, 64, 128, 256, 512, 512), pools=(2, 2, 2, 2, 3, 3), batch_norm=False, compare=False
+)
+
+PRESETS = {
+    ("bccn", "cpu"): Preset(_for_cpu(Recipe.action), BccnSpec()),
+    ("bccn", "paper"): Preset(
+        _as_published(epochs=150, learning_rate=0.02),
+        _SLOWFAST_R50,
+        SelectorSpec(embedding=512, hidden=1024, key=512),
+        CropSpec(pixels=120, aspect=178 / 120),
+    ),
+    ("quadruplet", "cpu"): Preset(_for_cpu(Schedule(3200, 16, 3e-3)), QuadrupletSpec()),
+    ("quadruplet", "paper"): Preset(
+        _as_published(epochs=500, learning_rate=0.01),
+        _PUBLISHED_SIAMESE,
+        crop=CropSpec(pixels=240),
+        clip_frames=60,
+    ),
+}
+
+PUBLISHED_PUZZLES = PuzzleSpec(cuboid_seconds=2.0, follow_motion=False, hide_room=False)
+PUZZLE_PRESETS = {
+    "cpu": PuzzlePreset(PuzzleRecipe(), CropSpec()),
+    "paper": PuzzlePreset(
+        PuzzleRecipe(
+            PUBLISHED_PUZZLES,
+            images=Schedule.sgd(500, 13_000, batch=16, learning_rate=0.01),
+            skeletons=None,
+            joint_weight=0,
+        ),
+        CropSpec(pixels=640),
+    ),
+}

@@ -1,0 +1,51 @@
+"""Decides whether a data set's actions are the same in a mirror."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.body import body_relative, mirror_image
+from skeleton_ar.core.segment import IGNORE, Segment
+from skeleton_ar.data.take import Take
+from skeleton_ar.data.window import interpolate
+
+_STEPS = 8
+_MIN_EXAMPLES = 20  # of each label; fewer can't show that a side doesn't matter
+# Leanings run from -1, where all takes differ from their mirror images one way, to 1.
+_ONE_SIDED, _OPPOSED = 0.85, 0.5
+
+
+def mirror_labels(takes: Sequence[Take]) -> dict[str, str]:
+    """Each label as its own mirror image, or nothing if that could merge a left with a right.
+
+    Every action must have been shown on both sides, and no two may favour opposite ones.
+    """
+    signs = defaultdict(list)
+    for take in takes:
+        for segment in take.segments:
+            if segment.label != IGNORE:
+                signs[segment.label].append(_side_signs(take, segment))
+    if min(map(len, signs.values())) < _MIN_EXAMPLES:
+        return {}
+    leanings = np.stack([np.mean(each, axis=0) for each in signs.values()])
+    opposed = np.minimum(leanings.max(axis=0), -leanings.min(axis=0))
+    if np.abs(leanings).max() > _ONE_SIDED or opposed.max() > _OPPOSED:
+        return {}
+    return {label: label for label in signs}
+
+
+def _side_signs(take: Take, segment: Segment) -> Floats:
+    times = np.linspace(segment.start, segment.end, 4 * _STEPS)
+    poses = body_relative(interpolate(take.times, take.keypoints, take.scores, times)[1])
+    return np.sign(_describe(poses) - _describe(mirror_image(poses)))
+
+
+def _describe(poses: Floats) -> Floats:
+    """Where each joint is, how it has moved, how much, and which way round."""
+    coarse, moves = poses.reshape(_STEPS, -1, *poses.shape[1:]).mean(axis=1), np.diff(poses, axis=0)
+    around = poses[1:] - poses.mean(axis=0)
+    turning = around[..., 0] * moves[..., 1] - around[..., 1] * moves[..., 0]
+    parts = (coarse, coarse[1:] - poses[0], poses.std(axis=0), turning.sum(axis=0))
+    return np.concatenate([part.ravel() for part in parts])

@@ -1,0 +1,39 @@
+"""Fits a model's window and crop to the actions that it is to learn."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from skeleton_ar.core import joints
+from skeleton_ar.core.body import body_relative
+from skeleton_ar.core.segment import IGNORE
+from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.take import Take
+from skeleton_ar.data.window import WindowSpec
+from skeleton_ar.models.manifest import Manifest
+
+_LONG_WINDOW = WindowSpec(seconds=3.2, stride_seconds=0.2)
+_LONG_ACTION_SECONDS = 3.2
+_HAND_TORSOS = 0.2
+_IN_VIEW_PERCENT = 80
+_TRIMS = (24, 16, 8)
+
+
+def tailored(manifest: Manifest, takes: Sequence[Take]) -> Manifest:
+    """Slow actions get a longer window, and those close to the body a tighter, cheaper crop."""
+    seconds = [each.duration for take in takes for each in take.segments if each.label != IGNORE]
+    window = _LONG_WINDOW if np.median(seconds) > _LONG_ACTION_SECONDS else manifest.window
+    return replace(manifest, window=window, crop=_tight(manifest.crop, takes))
+
+
+def _tight(crop: CropSpec, takes: Sequence[Take]) -> CropSpec:
+    reaches = []
+    for take in takes:
+        times, wrists = take.times, body_relative(take.keypoints)[:, joints.WRISTS]
+        # Sideways and upwards only, since hands that hang down do nothing.
+        reach = np.maximum(np.abs(wrists[..., 0]), -wrists[..., 1]).max(axis=1)
+        reaches += [reach[(s.start <= times) & (times <= s.end)] for s in take.segments]
+    needed = np.percentile(np.concatenate(reaches), _IN_VIEW_PERCENT) + _HAND_TORSOS
+    spare = crop.pixels * (0.5 - needed / crop.torsos)
+    return replace(crop, trim=next((trim for trim in _TRIMS if trim <= spare), 0))

@@ -1,0 +1,56 @@
+"""Where a training run keeps its checkpoints and its TensorBoard curves."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from tensorboardX import SummaryWriter
+
+from skeleton_ar.data.take import Take
+from skeleton_ar.io.cache import cache_folder, replacing
+from skeleton_ar.models.folder import CURVES
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    checkpoints: Path
+    curves: Path
+
+    @classmethod
+    def for_run(cls, output: Path, takes: Sequence[Take], settings: object) -> Workspace:
+        """Named after all that shapes the run, so that no other run is ever resumed."""
+        digest = hashlib.sha256(repr((settings, output.resolve())).encode())
+        for take in takes:
+            digest.update(take.keypoints.tobytes())
+            digest.update(repr((take.subject, take.segments, take.weight)).encode())
+        name = digest.hexdigest()[:16]
+        _log.info("To watch it learn: tensorboard --logdir %s", output / CURVES)
+        return cls(cache_folder("checkpoints") / name, output / CURVES / name)
+
+    def load(self, stage: str) -> dict[str, Any] | None:
+        path = self.checkpoints / f"{stage}.pt"
+        return torch.load(path, map_location="cpu", weights_only=True) if path.exists() else None
+
+    def save(self, stage: str, state: dict[str, Any]) -> None:
+        self.checkpoints.mkdir(exist_ok=True)
+        with replacing(self.checkpoints / f"{stage}.pt") as scratch:
+            torch.save(state, scratch)
+
+    @contextmanager
+    def plotting(self, stage: str, first_step: int) -> Iterator[SummaryWriter]:
+        """Points from `first_step` on, which a killed run left behind, are withdrawn."""
+        with SummaryWriter(str(self.curves / stage), purge_step=first_step, flush_secs=5) as writer:
+            yield writer
+
+    def discard_checkpoints(self) -> None:
+        shutil.rmtree(self.checkpoints)

@@ -1,0 +1,17 @@
+import numpy as np
+
+from skeleton_ar.data.crops import CropFramer, CropSpec
+from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.io.video import read_video
+from skeleton_ar.pose.settings import PoseSettings
+
+
+def test_training_sees_the_overlay_as_the_live_graph_draws_it(swipe_and_wave):
+    video, spec = swipe_and_wave[0], CropSpec(overlay=True)
+    drawn, plain = (
+        FootageCache(PoseSettings("blazepose"), s).load(video) for s in (spec, CropSpec())
+    )
+    assert 0.01 < (drawn.crops != plain.crops).any(axis=-1).mean() < 0.15
+    framer = CropFramer(spec)
+    for frame, (people, crops) in zip(read_video(video), drawn.replay(), strict=True):
+        np.testing.assert_array_equal(framer.crops(frame.image, people), crops)

@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from skeleton_ar.core import joints
+from skeleton_ar.core.body import mirror_image
+from skeleton_ar.core.segment import Segment
+from skeleton_ar.learning.sidedness import mirror_labels
+from skeleton_ar.learning.tailoring import tailored
+from skeleton_ar.models.manifest import Manifest
+from support.people import STANDING, gesture_take
+
+MANIFEST = Manifest(("background", "a"))
+WAVE = gesture_take("wave")
+
+
+def takes(label, mirrored_share, keypoints=WAVE.keypoints, count=24):
+    rng = np.random.default_rng(len(label))
+    return [
+        replace(
+            WAVE,
+            keypoints=(mirror_image(keypoints) if n < mirrored_share * count else keypoints)
+            + rng.normal(0, 1.5, (17, 2))
+            + rng.normal(0, 0.5, keypoints.shape),
+            segments=(Segment(label, 1, 3),),
+        )
+        for n in range(count)
+    ]
+
+
+def test_actions_shown_on_both_sides_are_mirrored():
+    assert mirror_labels(takes("wave", 0.4)) == {"wave": "wave"}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        takes("wave", 0),
+        takes("wave", 0.5, count=6),
+        takes("left", 1) + takes("right", 0),
+        takes("mostly left", 0.85) + takes("mostly right", 0.15),
+    ],
+)
+def test_nothing_is_mirrored_where_the_side_may_matter(data):
+    assert mirror_labels(data) == {}
+
+
+def test_even_a_slight_turn_of_the_head_has_a_side():
+    turning = np.tile(STANDING, (len(WAVE.stamps), 1, 1))
+    turning[20:, joints.NOSE, 0] += 4
+    assert mirror_labels(takes("look left", 0, turning) + takes("look right", 1, turning)) == {}
+
+
+def test_slow_actions_get_a_longer_window():
+    quick, slow = ([replace(WAVE, segments=(Segment("a", 0, end),))] for end in (2, 5))
+    assert tailored(MANIFEST, quick).window == MANIFEST.window
+    assert tailored(MANIFEST, slow).window.seconds > MANIFEST.window.seconds
+
+
+@pytest.mark.parametrize(("reach", "trim"), [(30, 24), (80, 8), (130, 0)])
+def test_the_crop_is_as_tight_as_the_hands_allow(reach, trim):
+    pose = STANDING.copy()
+    pose[joints.WRISTS] = pose[joints.SHOULDERS].mean(axis=0) + (reach, 0)
+    held = takes("a", 0, np.tile(pose, (len(WAVE.stamps), 1, 1)), count=3)
+    assert tailored(MANIFEST, held).crop.trim == trim

@@ -1,0 +1,94 @@
+"""Rebuild the BCCN paper's tables on BIISC: python -m training.bccn_tables DATA -o FOLDER.
+
+Start a copy for each core. Run it again after an interruption, and it carries on.
+"""
+
+from dataclasses import replace
+from functools import cached_property, partial
+
+import safetensors.torch
+
+from skeleton_ar.data.window import CHOICES
+from skeleton_ar.learning.batches import SkeletonBatches, VideoBatches
+from skeleton_ar.learning.blueprint import Blueprint
+from skeleton_ar.learning.objectives import ActionObjective, SelectorObjective
+from skeleton_ar.learning.recipe import Recipe
+from skeleton_ar.learning.starting_point import initial_networks
+from skeleton_ar.models.action_network import ActionNetwork
+from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.networks import build_selector
+from skeleton_ar.models.selector import Selector
+from skeleton_ar.models.variants import VARIANTS, Variant
+from training.bccn_report import KEYFRAME_COUNTS, write_report
+from training.cost import action_cost
+from training.experiments import Experiments, Result
+
+# It sees nothing but the keyframes, takes any number of them, and favours no way of choosing.
+_JUDGE = Variant({"pathways": ("keyframe",), "readout": "mean"}, {"choice": "random"})
+
+
+class Rows:
+    """Every row trains on all 12 training people, with the same selector and augmentation."""
+
+    def __init__(self, experiments: Experiments) -> None:
+        self._experiments = experiments
+        self._takes = experiments.takes("train")
+        self._manifest = Blueprint().manifest(experiments.labels, self._takes)
+        self._recipe: Recipe = Blueprint().preset.recipe(self._takes)
+
+    def variant(self, name: str) -> Result:
+        manifest = VARIANTS.get(name, Variant()).applied_to(self._manifest)
+        action, steps = self._trained(name, manifest)
+        hits = self._experiments.hits(manifest, self._selector, action)
+        return {"hits": hits, "steps": steps, "cost": action_cost(manifest)}
+
+    def frame_choices(self) -> Result:
+        manifest = _JUDGE.applied_to(self._manifest)
+        action, _ = self._trained("frame-choices", manifest)
+        return {
+            f"{choice} {count}": self._experiments.hits(
+                Variant(window={"choice": choice, "keyframes": count}).applied_to(manifest),
+                self._selector,
+                action,
+            )
+            for count in KEYFRAME_COUNTS
+            for choice in CHOICES
+        }
+
+    def _trained(self, name: str, manifest: Manifest) -> tuple[ActionNetwork, int]:
+        recipe, selector = self._recipe, self._selector
+        _, action = initial_networks(manifest, None, recipe.seed)
+        objective = ActionObjective(action, recipe.step_weight, recipe.joint_weight)
+        draw = VideoBatches(self._takes, manifest, recipe, selector)
+        schedule = self._experiments.within_budget(name, objective, draw, recipe.action)
+        self._experiments.fit(name, objective, draw, schedule)
+        return action, schedule.steps
+
+    @cached_property
+    def _selector(self) -> Selector:
+        path, recipe = self._experiments.folder / "selector/weights.safetensors", self._recipe
+        selector = build_selector(self._manifest)
+
+        def train() -> Result:
+            objective = SelectorObjective(selector, recipe.step_weight)
+            draw = SkeletonBatches(self._takes, self._manifest, recipe)
+            schedule = replace(recipe.selector, steps=round(250 * self._experiments.minutes))
+            self._experiments.fit("selector", objective, draw, schedule)
+            safetensors.torch.save_model(selector, str(path))
+            return {}
+
+        self._experiments.result("selector", train)
+        safetensors.torch.load_model(selector, path)
+        return selector
+
+
+def main() -> None:
+    experiments = Experiments.from_command_line(__doc__, minutes=7)
+    rows = Rows(experiments)
+    runs = {name: partial(rows.variant, name) for name in ("bccn", *VARIANTS)}
+    if results := experiments.results({"frame-choices": rows.frame_choices} | runs):
+        write_report(results, experiments.folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""The parameters and arithmetic of each preset: python -m training.cost."""
+
+import torch
+from torch import nn
+from torch.utils.flop_counter import FlopCounterMode
+
+from skeleton_ar.learning.blueprint import Blueprint
+from skeleton_ar.learning.presets import PRESETS
+from skeleton_ar.models.action_network import ActionInput
+from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.networks import build_action, build_selector
+from training.intervals import table
+
+
+def selector_cost(manifest: Manifest) -> tuple[float, float]:
+    """Millions of parameters, and GFLOPs a window; a multiply-add counts as two."""
+    return _cost(build_selector(manifest), _skeleton(manifest))
+
+
+def action_cost(manifest: Manifest) -> tuple[float, float]:
+    width, height = manifest.crop.size
+    counts = manifest.window.keyframes, len(manifest.clip_steps)
+    clips = (torch.zeros(1, count, height, width, 3, dtype=torch.uint8) for count in counts)
+    inputs = ActionInput(*map(manifest.crop.trimmed, clips), _skeleton(manifest))
+    return _cost(build_action(manifest), inputs)
+
+
+def _skeleton(manifest: Manifest) -> torch.Tensor:
+    return torch.zeros(1, manifest.window.steps, manifest.features)
+
+
+def _cost(network: nn.Module, inputs: object) -> tuple[float, float]:
+    # The counter can't see into oneDNN's fused LSTM.
+    with (
+        torch.backends.mkldnn.flags(enabled=False, allow_tf32=None),
+        FlopCounterMode(display=False) as counter,
+    ):
+        network.eval()(inputs)
+    parameters = sum(each.numel() for each in network.parameters())
+    return parameters / 1e6, counter.get_total_flops() / 1e9
+
+
+def main() -> None:
+    rows = []
+    for architecture, size in PRESETS:
+        manifest = Blueprint(architecture, size).manifest(("background", *"abcdefgh"))
+        costs = (*selector_cost(manifest), *action_cost(manifest))
+        rows.append([architecture, size, *(f"{each:.3g}" for each in costs)])
+    print(table(["Network", "Preset", "Selector, M", "GFLOPs", "Action, M", "GFLOPs"], rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""The control for puzzles: each take's crops, cut from beside the person instead.
+
+They have the same edges, compression and crop movement, and nothing else to go by but the room.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from skeleton_ar.data.crops import CropFramer, CropSpec, cut_crop, cut_mask
+from skeleton_ar.data.dataset import Dataset
+from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.take import Take
+from skeleton_ar.io.video import read_video
+from skeleton_ar.pose.settings import PoseSettings
+
+
+def empty_room_takes(table: Path) -> list[Take]:
+    spec, takes = CropSpec(), []
+    cache = FootageCache(PoseSettings("blazepose"), spec)
+    for example, footage in Dataset.read(table).footage(cache, "Cutting the control"):
+        if not (take := Take.from_footage(footage, example.subject)):
+            continue
+        images = {frame.stamp: frame.image for frame in read_video(example.recording)}
+        middle = images[0].shape[1] / 2
+        aside = (np.sign(middle - take.keypoints[..., 0].mean()), 0, 0)
+        framer, crops = CropFramer(spec), []
+        for person, _ in take.replay():
+            (square,) = framer.squares(person)
+            crop = cut_crop(images[person.stamp], square + np.multiply(aside, square[2]), spec)
+            crops.append(np.dstack([crop, cut_mask(None, square, spec)]))
+        takes.append(replace(take, crops=np.stack(crops)))
+    return takes

@@ -1,0 +1,133 @@
+"""What the scripts behind the papers' tables share: BIISC, and runs that are never repeated."""
+
+import argparse
+import fcntl
+import json
+import logging
+import shutil
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+
+from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.dataset import Dataset
+from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.take import Take, load_takes
+from skeleton_ar.evaluation.scoring import forced_choices
+from skeleton_ar.io.cache import replacing
+from skeleton_ar.learning.loop import Draw, Loop
+from skeleton_ar.learning.objectives import Objective
+from skeleton_ar.learning.recipe import Schedule
+from skeleton_ar.learning.team import Team
+from skeleton_ar.learning.updater import Updater
+from skeleton_ar.learning.workspace import Workspace
+from skeleton_ar.models.action_network import ActionNetwork
+from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.selector import Selector
+from skeleton_ar.online.recognizer import Recognizer
+from skeleton_ar.pose.settings import PoseSettings
+
+Result = dict[str, Any]
+
+_TIMED_STEPS = 5
+_SCORING_STRIDE_SECONDS = 0.8
+
+
+@dataclass(frozen=True)
+class Experiments:
+    """Several copies of a script, one a core, share out the runs through `folder`."""
+
+    data: Path
+    folder: Path
+    minutes: float  # of one core, for each run
+
+    @classmethod
+    def from_command_line(cls, description: str | None, minutes: float) -> "Experiments":
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument("data", type=Path, help="holds biisc")
+        parser.add_argument("-o", "--output", type=Path, required=True, help="for runs and results")
+        parser.add_argument("--minutes", type=float, default=minutes, help="to train each run")
+        arguments = parser.parse_args()
+        logging.basicConfig(level=logging.INFO, format="%(message)s")
+        torch.set_num_threads(1)
+        cv2.setNumThreads(1)
+        return cls(arguments.data, arguments.output, arguments.minutes)
+
+    def takes(self, split: str, crop: CropSpec | None = None) -> list[Take]:
+        return _takes(self.data / f"biisc/{split}.csv", crop or CropSpec())
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (BACKGROUND, *sorted({take.segments[0].label for take in self.takes("train")}))
+
+    def results(self, runs: Mapping[str, Callable[[], Result]]) -> dict[str, Result] | None:
+        """Do the runs that are neither done nor in hand. None while another copy has some left."""
+        for name, run in runs.items():
+            self.result(name, run, wait=False)
+        # Again, for those that another copy has finished in the meantime.
+        results = {name: self.result(name, run, wait=False) for name, run in runs.items()}
+        done = {name: result for name, result in results.items() if result is not None}
+        return done if len(done) == len(runs) else None
+
+    def result(self, name: str, run: Callable[[], Result], *, wait: bool = True) -> Result | None:
+        path = self.folder / name / "result.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.with_name("lock").open("w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            except BlockingIOError:
+                return None
+            if not path.exists():
+                logging.info("Running %s", name)
+                with replacing(path) as scratch:
+                    scratch.write_text(json.dumps(run()))
+                shutil.rmtree(self.folder / name / "checkpoints", ignore_errors=True)
+        return json.loads(path.read_text())
+
+    def fit(
+        self, name: str, objective: Objective, draw: Draw, schedule: Schedule, seed: int = 0
+    ) -> None:
+        workspace = Workspace(self.folder / name / "checkpoints", self.folder / name / "curves")
+        Loop(workspace, Team(), seed).fit(name, objective, draw, schedule)
+
+    def within_budget(
+        self, name: str, objective: Objective, draw: Draw, schedule: Schedule
+    ) -> Schedule:
+        """With as many steps as fit the minutes. The count is stored, for a run that resumes."""
+        path = self.folder / name / "steps"
+        if not path.exists():
+            updater = Updater(objective, replace(schedule, learning_rate=0), Team())
+            rng, seconds = np.random.default_rng(0), []
+            for _ in range(2 * _TIMED_STEPS):
+                began = time.process_time()
+                updater.update(0, draw(schedule.batch, rng))
+                seconds.append(time.process_time() - began)
+            path.write_text(str(max(round(60 * self.minutes / np.mean(seconds[_TIMED_STEPS:])), 2)))
+        return replace(schedule, steps=int(path.read_text()))
+
+    def hits(
+        self, manifest: Manifest, selector: Selector, action: ActionNetwork, *, video: bool = True
+    ) -> list[bool]:
+        """For each test clip, whether the action network alone, or the selector, names it."""
+        sparse = replace(manifest.window, stride_seconds=_SCORING_STRIDE_SECONDS)
+        manifest = replace(manifest, window=sparse)
+        recognizer = Recognizer.from_networks(manifest, selector, action, "cpu")
+        hits = []
+        for take in self.takes("test", replace(manifest.crop, trim=0)):
+            seen = take if video else replace(take, crops=None)
+            choices = forced_choices(recognizer.moments(seen.replay(), always_video=True), manifest)
+            hits.append(choices[2 if video else 1] == take.segments[0].label)
+        return hits
+
+
+@cache
+def _takes(table: Path, crop: CropSpec) -> list[Take]:
+    return load_takes(Dataset.read(table), FootageCache(PoseSettings("blazepose"), crop))

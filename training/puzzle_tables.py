@@ -1,0 +1,181 @@
+"""Rebuild the puzzle paper's tables on BIISC: python -m training.puzzle_tables DATA -o FOLDER.
+
+Start a copy for each core. Run it again after an interruption, and it carries on.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import safetensors.torch
+import torch
+from torch import nn
+
+from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.take import Take
+from skeleton_ar.learning.batches import SkeletonBatches, VideoBatches
+from skeleton_ar.learning.blueprint import Blueprint
+from skeleton_ar.learning.objectives import ActionObjective, SelectorObjective
+from skeleton_ar.learning.presets import PUBLISHED_PUZZLES
+from skeleton_ar.learning.pretrainer import PuzzleBatches, PuzzleObjective, solved
+from skeleton_ar.learning.puzzles import ANSWERS, PuzzleCutter, PuzzleSpec
+from skeleton_ar.learning.recipe import PuzzleRecipe, Recipe, Schedule
+from skeleton_ar.learning.skeleton_puzzles import SkeletonPuzzleObjective, SkeletonPuzzles
+from skeleton_ar.learning.starting_point import initial_networks
+from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.quadruplet import Quadruplet
+from skeleton_ar.models.specs import QuadrupletSpec
+from training.empty_room import empty_room_takes
+from training.experiments import Experiments, Result
+from training.puzzle_report import LEARNING_RATES, PEOPLE, SEEDS, write_report
+
+# Steps for each minute asked for. Runs that are compared get equal steps.
+_PUZZLE_STEPS, _ACTION_STEPS, _FEW_SHOT_STEPS, _SKELETON_STEPS = 600, 300, 100, 400
+
+
+@dataclass(frozen=True)
+class PuzzleRun:
+    puzzles: PuzzleSpec = field(default_factory=PuzzleSpec)
+    compare: bool = True
+    overlay: bool = False
+    joint_weight: float = 0.0
+    sgd_rate: float | None = None
+    empty_room: bool = False
+    length: float = 1.0
+
+
+def puzzle_runs() -> dict[str, PuzzleRun]:
+    published = PuzzleRun(PUBLISHED_PUZZLES, compare=False)
+    only = {k: replace(PUBLISHED_PUZZLES, kinds=(k,)) for k in PUBLISHED_PUZZLES.kinds}
+    runs = {}
+    for name, overlay in (("plain", False), ("overlay", True)):
+        base = replace(published, overlay=overlay)
+        runs |= {f"both {rate} {name}": replace(base, sgd_rate=rate) for rate in LEARNING_RATES}
+        runs |= {f"{k} {name}": replace(base, puzzles=only[k], sgd_rate=0.01) for k in only}
+    short = replace(only["temporal"], cuboid_seconds=PuzzleSpec.cuboid_seconds)
+    ours = PuzzleRun(length=2)
+    return runs | {
+        "short linear": PuzzleRun(short, compare=False),
+        "short compare": PuzzleRun(short),
+        "motion linear": PuzzleRun(replace(short, follow_motion=True), compare=False),
+        "motion compare": PuzzleRun(replace(short, follow_motion=True)),
+        "default": replace(ours, joint_weight=PuzzleRecipe.joint_weight),
+        "no joints": ours,
+        "colour": replace(ours, puzzles=PuzzleSpec(channels="colour")),
+        "control": replace(ours, empty_room=True),
+    }
+
+
+class Runs:
+    def __init__(self, experiments: Experiments) -> None:
+        self._experiments = experiments
+        manifest = Blueprint("quadruplet").manifest(experiments.labels, experiments.takes("train"))
+        # The paper's four images are drawn at random, so no selector has to learn the labels.
+        self._manifest = replace(manifest, window=replace(manifest.window, choice="random"))
+
+    def puzzles(self, name: str, run: PuzzleRun) -> Result:
+        torch.manual_seed(0)
+        network = Quadruplet(classes=len(ANSWERS), spec=QuadrupletSpec(compare=run.compare))
+        objective, crop = PuzzleObjective(network, run.joint_weight), CropSpec(overlay=run.overlay)
+        training, test = (self._puzzle_takes(split, run) for split in ("train", "test"))
+        schedule = self._schedule(_PUZZLE_STEPS * run.length, batch=32)
+        if run.sgd_rate:
+            schedule = Schedule.sgd(32, schedule.steps, batch=32, learning_rate=run.sgd_rate)
+
+        def draw(takes: list[Take], *kinds: str) -> PuzzleBatches:
+            return PuzzleBatches(PuzzleCutter(takes, replace(run.puzzles, kinds=kinds), crop, 1))
+
+        self._experiments.fit(name, objective, draw(training, *run.puzzles.kinds), schedule)
+        self._save(name, network)
+        return {kind: solved(objective, draw(test, kind), 32) for kind in run.puzzles.kinds}
+
+    def skeleton_puzzles(self) -> Result:
+        selector, _ = initial_networks(self._manifest, None, 0)
+        objective, name = SkeletonPuzzleObjective(selector), "skeleton puzzles"
+        splits = map(self._experiments.takes, ("train", "test"))
+        training, test = (SkeletonPuzzles(takes, self._manifest) for takes in splits)
+        self._experiments.fit(name, objective, training, self._schedule(2 * _SKELETON_STEPS, 32))
+        self._save(name, selector)
+        return {"temporal": solved(objective, test, 32)}
+
+    def from_scratch(self, name: str, overlay: bool, seed: int) -> Result:
+        manifest = replace(self._manifest, crop=replace(self._manifest.crop, overlay=overlay))
+        takes = self._experiments.takes("train", CropSpec(overlay=overlay))
+        return self._quadruplet(name, manifest, takes, _ACTION_STEPS, None, seed)
+
+    def few_shot(self, name: str, start: str | None, person: str) -> Result:
+        takes = self._one_person(person)
+        return self._quadruplet(name, self._manifest, takes, _FEW_SHOT_STEPS, start, int(person))
+
+    def few_shot_skeleton(self, name: str, start: str | None, person: str) -> Result:
+        selector, action = initial_networks(self._manifest, None, int(person))
+        if start:
+            self._load(start, selector, self.skeleton_puzzles)
+        draw = SkeletonBatches(self._one_person(person), self._manifest, Recipe())
+        objective = SelectorObjective(selector, Recipe.step_weight)
+        self._experiments.fit(name, objective, draw, self._schedule(_SKELETON_STEPS / 2, 32))
+        return {"hits": self._experiments.hits(self._manifest, selector, action, video=False)}
+
+    def _quadruplet(
+        self,
+        name: str,
+        manifest: Manifest,
+        takes: list[Take],
+        steps: int,
+        start: str | None,
+        seed: int,
+    ) -> Result:
+        selector, action = initial_networks(manifest, None, seed)
+        if start:
+            self._load(start, action, partial(self.puzzles, start, puzzle_runs()[start]))
+        draw = VideoBatches(takes, manifest, Recipe(), selector)
+        objective = ActionObjective(action, Recipe.step_weight, joint_weight=0)
+        self._experiments.fit(name, objective, draw, self._schedule(steps, 16), seed)
+        return {"hits": self._experiments.hits(manifest, selector, action)}
+
+    def _puzzle_takes(self, split: str, run: PuzzleRun) -> list[Take]:
+        if run.empty_room:
+            return empty_room_takes(self._experiments.data / f"biisc/{split}.csv")
+        return self._experiments.takes(split, CropSpec(overlay=run.overlay))
+
+    def _one_person(self, person: str) -> list[Take]:
+        return [take for take in self._experiments.takes("train") if take.subject == person]
+
+    def _schedule(self, steps: float, batch: int) -> Schedule:
+        return Schedule(max(round(steps * self._experiments.minutes), 2), batch, 3e-3)
+
+    def _save(self, name: str, network: nn.Module) -> None:
+        weights = network.state_dict().items()
+        kept = {key: each.contiguous() for key, each in weights if not key.startswith("classify.")}
+        safetensors.torch.save_file(kept, self._experiments.folder / name / "weights.safetensors")
+
+    def _load(self, name: str, network: nn.Module, run: Callable[[], Result]) -> None:
+        self._experiments.result(name, run)
+        weights = safetensors.torch.load_file(
+            self._experiments.folder / name / "weights.safetensors"
+        )
+        network.load_state_dict(weights, strict=False)
+
+
+def main() -> None:
+    experiments = Experiments.from_command_line(__doc__, minutes=1)
+    runs = Runs(experiments)
+    plan = {name: partial(runs.puzzles, name, run) for name, run in reversed(puzzle_runs().items())}
+    plan["skeleton puzzles"] = runs.skeleton_puzzles
+    for seed in SEEDS:
+        for look, overlay in (("plain", False), ("overlay", True)):
+            name = f"actions {seed} {look}"
+            plan[name] = partial(runs.from_scratch, name, overlay, seed)
+    for person in PEOPLE:
+        for start in (None, "no joints", "colour", "default"):
+            name = f"few-shot {person} {start}"
+            plan[name] = partial(runs.few_shot, name, start, person)
+        for start in (None, "skeleton puzzles"):
+            name = f"few-shot skeleton {person} {start}"
+            plan[name] = partial(runs.few_shot_skeleton, name, start, person)
+    if results := experiments.results(plan):
+        write_report(results, experiments.folder)
+
+
+if __name__ == "__main__":
+    main()
