@@ -6,7 +6,7 @@ NODES = ("camera", "keypoints", "keyframe_selector", "action", "monitor")
 
 setup(
     name="skeleton_ar",
-    version="0.1.0",
+    version="0.2.0",
     description="Tells a robot what the people in front of it are doing, as they do it",
     license="Apache-2.0",
     python_requires=">=3.10",

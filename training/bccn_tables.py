@@ -3,7 +3,6 @@
 Start a copy for each core. Run it again after an interruption, and it carries on.
 """
 
-from dataclasses import replace
 from functools import cached_property, partial
 
 import safetensors.torch
@@ -44,7 +43,7 @@ class Rows:
 
     def frame_choices(self) -> Result:
         manifest = _JUDGE.applied_to(self._manifest)
-        action, _ = self._trained("frame-choices", manifest)
+        action, _ = self._trained("frame-choices", manifest, share=0.5)
         return {
             f"{choice} {count}": self._experiments.hits(
                 Variant(window={"choice": choice, "keyframes": count}).applied_to(manifest),
@@ -55,12 +54,16 @@ class Rows:
             for choice in CHOICES
         }
 
-    def _trained(self, name: str, manifest: Manifest) -> tuple[ActionNetwork, int]:
+    def _trained(
+        self, name: str, manifest: Manifest, share: float = 1
+    ) -> tuple[ActionNetwork, int]:
         recipe, selector = self._recipe, self._selector
         _, action = initial_networks(manifest, None, recipe.seed)
         objective = ActionObjective(action, recipe.step_weight, recipe.joint_weight)
         draw = VideoBatches(self._takes, manifest, recipe, selector)
-        schedule = self._experiments.within_budget(name, objective, draw, recipe.action)
+        schedule = self._experiments.within_budget(name, objective, draw, recipe.action).scaled(
+            share
+        )
         self._experiments.fit(name, objective, draw, schedule)
         return action, schedule.steps
 
@@ -72,8 +75,7 @@ class Rows:
         def train() -> Result:
             objective = SelectorObjective(selector, recipe.step_weight)
             draw = SkeletonBatches(self._takes, self._manifest, recipe)
-            schedule = replace(recipe.selector, steps=round(250 * self._experiments.minutes))
-            self._experiments.fit("selector", objective, draw, schedule)
+            self._experiments.fit("selector", objective, draw, recipe.selector)
             safetensors.torch.save_model(selector, str(path))
             return {}
 
@@ -83,7 +85,7 @@ class Rows:
 
 
 def main() -> None:
-    experiments = Experiments.from_command_line(__doc__, minutes=7)
+    experiments = Experiments.from_command_line(__doc__, minutes=6.5)
     rows = Rows(experiments)
     runs = {name: partial(rows.variant, name) for name in ("bccn", *VARIANTS)}
     if results := experiments.results({"frame-choices": rows.frame_choices} | runs):

@@ -52,7 +52,7 @@ def _actions(results: dict[str, Result]) -> str:
 
 
 def _remedies(results: dict[str, Result]) -> str:
-    places = {"short": "A corner, at any time", "motion": "When and where a hand moves"}
+    places = {"short": "A corner, at any time", "motion": "The upper body, while a hand moves"}
     temporal = [
         [place, *(_solved(results[f"{name} {head}"]) for head in ("linear", "compare"))]
         for name, place in places.items()

@@ -38,7 +38,7 @@ def skeleton_features(
     parts = (
         positions,
         np.tanh(velocities * _VELOCITY_GAIN),
-        scores >= MIN_JOINT_SCORE,
+        (scores >= MIN_JOINT_SCORE).astype(np.float32),
         length(positions.take(first, axis=-2) - positions.take(second, axis=-2)),
     )
     features = np.concatenate([part.reshape(*scores.shape[:-2], -1) for part in parts], axis=-1)

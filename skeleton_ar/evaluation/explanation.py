@@ -22,6 +22,7 @@ class Explanation:
     label: str
     score: float
     keyframes: Keyframes
+    seconds: float  # the window's length
     steps: dict[str, list[int]]  # of the window, that each pathway sees
     crops: Pixels  # at each step
     heats: dict[str, Floats]  # for each of a pathway's steps
@@ -43,6 +44,7 @@ def explain(recognizer: Recognizer, footage: Footage, at: float | None = None) -
                     manifest.labels[label],
                     float(classifier.predict(keyframes, clip).probabilities[label]),
                     keyframes,
+                    manifest.window.seconds,
                     {"keyframe": chosen, "temporal": manifest.clip_steps},
                     manifest.crop.trimmed(clip.crops),
                     grad_cam(classifier.network, classifier.inputs(keyframes, clip), label),

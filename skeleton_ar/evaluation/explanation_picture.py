@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.evaluation.explanation import Explanation
 
@@ -40,22 +41,25 @@ def _draw_panel(panel: SubFigure, explanation: Explanation) -> None:
         parse_math=False,
     )
     attention, plain, *heated = panel.subplots(_rows(explanation))
-    attention.bar(
-        np.arange(len(seconds)),
-        keyframes.attention,
-        color=np.where(keyframes.chosen, _CHOSEN, _OTHER),
-    )
     chosen = explanation.steps["keyframe"]
-    attention.set_xticks(chosen, [f"{seconds[step]:.1f} s" for step in chosen])
-    attention.set(xlim=(-1, len(seconds)), yticks=[])
-    attention.set_title("The selector's attention, and the keyframes", loc="left", fontsize=10)
-    attention.spines[["top", "left", "right"]].set_visible(False)
+    _draw_attention(attention, keyframes, np.linspace(-explanation.seconds, 0, len(seconds)))
     _strip(plain, "Keyframes", list(crops[chosen]), seconds[chosen])
     for axes, (name, heats) in zip(heated, explanation.heats.items(), strict=True):
         shown = np.arange(len(heats))[::-1][:: -(-len(heats) // _COLUMNS)][::-1]
         steps = np.array(explanation.steps[name])[shown]
         frames = list(map(_heated, crops[steps], heats[shown]))
         _strip(axes, f"Grad-CAM of the {name} pathway", frames, seconds[steps])
+
+
+def _draw_attention(axes: Axes, keyframes: Keyframes, ages: Floats) -> None:
+    times, chosen = keyframes.stamps[-1] / SECOND + ages, keyframes.chosen
+    axes.fill_between(times, keyframes.attention, color=_OTHER)
+    axes.plot(times[chosen], keyframes.attention[chosen], "o", color=_CHOSEN, clip_on=False)
+    axes.set(xlim=times[[0, -1]], ylim=(0, None), yticks=[])
+    axes.xaxis.set_major_formatter("{x:.1f} s")
+    axes.tick_params(labelsize=8)
+    axes.set_title("The selector's attention; dots are keyframes", loc="left", fontsize=10)
+    axes.spines[["top", "left", "right"]].set_visible(False)
 
 
 def _strip(axes: Axes, title: str, frames: list[Pixels], seconds: Floats) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.data.take import Take
+from skeleton_ar.data.window import CHOICES
 from skeleton_ar.learning.presets import PRESETS, Preset
 from skeleton_ar.learning.tailoring import tailored
 from skeleton_ar.models.manifest import Manifest
@@ -51,9 +52,8 @@ class Blueprint:
         if init and init.architecture == self.architecture:
             manifest = replace(init, labels=labels, task=task)
         elif init:
-            manifest = replace(
-                manifest, selector=init.selector, joints=init.joints, window=init.window
-            )
+            window = replace(init.window, keyframes=manifest.window.keyframes, choice=CHOICES[0])
+            manifest = replace(manifest, selector=init.selector, joints=init.joints, window=window)
         if takes and self.size == "cpu" and (init is None or init.task == "puzzles"):
             manifest = tailored(manifest, takes)
         if self.variant:

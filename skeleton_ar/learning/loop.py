@@ -1,7 +1,6 @@
 """The one training loop."""
 
 import math
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from statistics import fmean
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -26,7 +26,6 @@ from skeleton_ar.learning.workspace import Workspace
 Draw = Callable[[int, Generator], tuple[Tensor, ...]]
 
 _CHECKPOINT_SECONDS = 60
-_MAX_WORKERS = 8
 
 
 @dataclass(frozen=True)
@@ -66,15 +65,20 @@ class Loop:
     def _batches(self, draw: Draw, schedule: Schedule, done: int) -> Iterator[tuple[Tensor, ...]]:
         size = max(math.ceil(schedule.batch / self.team.size), 2)  # batch norm needs two
         steps = _Steps(draw, size, (self.seed, schedule.steps, self.team.rank))
-        # A GPU would wait for its batches, whereas a CPU has no core to spare for them.
-        cores = len(os.sched_getaffinity(0))
-        workers = 0 if self.team.device == "cpu" else min(cores - 1, _MAX_WORKERS)
         loader = DataLoader(
-            steps, batch_size=None, sampler=range(done, schedule.steps), num_workers=workers
+            steps,
+            batch_size=None,
+            sampler=range(done, schedule.steps),
+            num_workers=self.team.helpers,
+            worker_init_fn=_start_helper,
         )
         for seed, batch in loader:
             torch.manual_seed(seed)
             yield tuple(tensor.to(self.team.device) for tensor in batch)
+
+
+def _start_helper(_: int) -> None:
+    cv2.setNumThreads(0)  # its thread pool doesn't survive a fork
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
@@ -29,7 +29,7 @@ class Preset:
 @dataclass(frozen=True)
 class PuzzlePreset:
     recipe: PuzzleRecipe
-    crop: CropSpec  # whose quarters are the cuboids
+    crop: CropSpec
 
 
 def _for_cpu(action: Schedule) -> Callable[[Sequence[Take]], Recipe]:
@@ -87,7 +87,7 @@ PUZZLE_PRESETS = {
     "cpu": PuzzlePreset(PuzzleRecipe(), CropSpec()),
     "paper": PuzzlePreset(
         PuzzleRecipe(
-            PUBLISHED_PUZZLES,
+            replace(PUBLISHED_PUZZLES, side=1.0),
             images=Schedule.sgd(500, 13_000, batch=16, learning_rate=0.01),
             skeletons=None,
             joint_weight=0,

@@ -14,13 +14,20 @@ from skeleton_ar.core.body import body_relative
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
+from skeleton_ar.learning.motion import choose_start, hand_path
 
 # Both kinds share these classes: top left, bottom left, top right and bottom right stand for
 # first, second, third and fourth.
 PERMUTATIONS = np.array(list(itertools.permutations(range(4))))
 ANSWERS = tuple("".join(map(str, order + 1)) for order in PERMUTATIONS)
 KINDS = ("spatial", "temporal")
-CHANNELS = ("replicate", "split", "colour")
+# For each way to treat colour, the mixing matrices that a piece draws from.
+_MIXINGS = {
+    "replicate": [np.tile(channel, (3, 1)) for channel in np.eye(3)],
+    "split": [np.diag(channel) for channel in np.eye(3)],
+    "colour": [np.eye(3)],
+}
+CHANNELS = tuple(_MIXINGS)
 _CORNERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])  # x, y
 _KEPT_SIDE, _KEPT_TIME = 0.75, 0.5  # of a cuboid, so that its edges don't meet the next one's
 
@@ -29,8 +36,12 @@ _KEPT_SIDE, _KEPT_TIME = 0.75, 0.5  # of a cuboid, so that its edges don't meet 
 class PuzzleSpec:
     kinds: tuple[str, ...] = KINDS
     channels: str = "replicate"
+    # The square that is cut up, as a share of the crop's side. It stands on the crop's lower
+    # edge, which centres it on the torso and leaves some of the person in every corner.
+    side: float = 2 / 3
     cuboid_seconds: float = 0.3
-    # Cut temporal puzzles when and where a hand moves. Elsewhere the pieces are all alike.
+    # Cut temporal puzzles while a hand moves, and show the whole upper body at half the size.
+    # A corner at any time gives four pieces that are mostly alike.
     follow_motion: bool = True
     # Leave only the person, since the room slides past a walker and gives the order away.
     hide_room: bool = True
@@ -43,93 +54,72 @@ class PuzzleSpec:
 @dataclass(frozen=True)
 class Puzzle:
     frames: Pixels  # the shuffled pieces' frames × height × width × 3
-    answer: int  # the row of PERMUTATIONS: the n-th piece shown is that row's n-th
-    joints: Floats  # frames × 17 × (x, y, whether it is seen), in torsos from the piece's centre
+    answer: int  # the row of PERMUTATIONS that says where each piece shown belongs
+    joints: Floats  # frames × 17 × (x, y, whether it is seen), from -1 to 1 across the piece
 
 
 class PuzzleCutter:
     def __init__(
         self, takes: Sequence[Take], spec: PuzzleSpec, crop: CropSpec, clip_frames: int
     ) -> None:
-        self._takes, self._spec, self._crop, self._clip_frames = takes, spec, crop, clip_frames
-        self._poses = [body_relative(take.keypoints) for take in takes]
-        self._speeds = [hand_speeds(take) for take in takes]
-        seconds = np.array([np.ptp(take.stamps) for take in takes])
-        self._chances = seconds / seconds.sum()
+        self._takes, self._spec, self._size = takes, spec, crop.pixels
+        self._offsets = np.linspace(0, _KEPT_TIME, clip_frames)
+        self._cuboid = round(crop.pixels * spec.side / 2)
+        self._points = [
+            (body_relative(take.keypoints) / crop.torsos + 0.5) * crop.pixels for take in takes
+        ]
+        self._hands = [hand_path(take) for take in takes]
+        # A longer recording gives more puzzles.
+        self._cumulative_seconds = np.cumsum([np.ptp(take.times) for take in takes])
 
     def cut(self, rng: Generator) -> Puzzle:
-        number = rng.choice(len(self._takes), p=self._chances)
-        temporal = rng.choice(self._spec.kinds) == "temporal"
+        seconds, spec = self._cumulative_seconds, self._spec
+        number = int(np.searchsorted(seconds, rng.random() * seconds[-1]))
+        temporal = spec.kinds[rng.integers(len(spec.kinds))] == "temporal"
         frames = self._frames(number, temporal, rng)
-        corners = _CORNERS * self._crop.pixels // 2
-        if temporal:
-            follow = self._spec.follow_motion
-            corners[:] = self._around_hand(number, frames) if follow else rng.choice(corners)
+        spare, zoom = self._size - 2 * self._cuboid, 1
+        corners = _CORNERS * self._cuboid + (spare // 2, spare)
+        if temporal and spec.follow_motion:
+            corners[:], zoom = spare // 2, 2
+        elif temporal:
+            corners[:] = corners[rng.integers(4)]
         answer = int(rng.integers(len(PERMUTATIONS)))
-        pieces = [self._piece(number, frames[n], corners[n], rng) for n in PERMUTATIONS[answer]]
+        pieces = [
+            self._piece(number, frames[n], corners[n], zoom, rng) for n in PERMUTATIONS[answer]
+        ]
         images, places = map(np.concatenate, zip(*pieces, strict=True))
         return Puzzle(images, answer, places)
 
     def _frames(self, number: int, temporal: bool, rng: Generator) -> Ints:
         """Pieces × frames of the take. Cuboids shrink where a take is too short for them."""
-        times = self._takes[number].times
-        count = 4 if temporal else 1
-        length = min(self._spec.cuboid_seconds, float(np.ptp(times)) / count)
-        speeds = self._speeds[number] if temporal and self._spec.follow_motion else None
-        start = choose_start(times, count * length, speeds, rng)
-        starts = start + length * (np.arange(4) % count + rng.uniform(0, 1 - _KEPT_TIME, 4))
-        wanted = starts[:, np.newaxis] + np.linspace(0, length * _KEPT_TIME, self._clip_frames)
+        times, count = self._takes[number].times, 4 if temporal else 1
+        length = min(self._spec.cuboid_seconds, float(times[-1] - times[0]) / count)
+        hands = self._hands[number] if temporal and self._spec.follow_motion else None
+        start = choose_start(times, count * length, hands, rng)
+        firsts = np.arange(4) % count + rng.uniform(0, 1 - _KEPT_TIME, 4)
+        wanted = start + length * np.add.outer(firsts, self._offsets)
         return np.interp(wanted, times, np.arange(len(times))).round().astype(int)
 
-    def _around_hand(self, number: int, frames: Ints) -> Ints:
-        """The corner of a cuboid around the path of the hand that moves most."""
-        wrists = self._poses[number][frames.ravel()][:, joints.WRISTS]
-        middle = wrists[:, wrists.var(axis=0).sum(axis=1).argmax()].mean(axis=0)
-        size = self._crop.pixels
-        return np.clip(size / 4 + middle * size / self._crop.torsos, 0, size // 2).astype(int)
-
     def _piece(
-        self, number: int, frames: Ints, corner: Ints, rng: Generator
+        self, number: int, frames: Ints, corner: Ints, zoom: int, rng: Generator
     ) -> tuple[Pixels, Floats]:
-        take, size = self._takes[number], self._crop.pixels
+        take, side = self._takes[number], round(self._cuboid * _KEPT_SIDE)
         assert take.crops is not None
-        side = round(size // 2 * _KEPT_SIDE)
-        x, y = corner + rng.integers(size // 2 - side + 1, size=2)
-        tall = np.concatenate([take.crops[each][y : y + side, x : x + side] for each in frames])
-        centre = (np.array([x, y]) + side / 2 - size / 2) * self._crop.torsos / size
-        places = self._poses[number][frames] - centre
-        inside = np.abs(places).max(axis=2) < side / 2 * self._crop.torsos / size
-        seen = inside & (take.scores[frames] >= joints.MIN_JOINT_SCORE)
+        span = side * zoom
+        x, y = corner = corner + rng.integers(self._cuboid * zoom - span + 1, size=2)
+        tall = np.concatenate([take.crops[each][y : y + span, x : x + span] for each in frames])
+        tall = cv2.resize(tall, (side, side * len(frames)), interpolation=cv2.INTER_AREA)
+        places = (self._points[number][frames] - corner) * (2 / span) - 1
+        seen = (np.abs(places) < 1).all(axis=2) & (take.scores[frames] >= joints.MIN_JOINT_SCORE)
         return self._disguised(tall, rng).reshape(-1, side, side, 3), np.dstack([places, seen])
 
     def _disguised(self, piece: Pixels, rng: Generator) -> Pixels:
         """From RGBA to RGB in which neither colour nor brightness matches the other pieces'."""
-        channel = np.eye(3)[rng.integers(3)]
-        mixing = {
-            "replicate": np.tile(channel, (3, 1)),
-            "split": np.diag(channel),
-            "colour": np.eye(3),
-        }[self._spec.channels]
-        image = piece[..., :3] * np.float32(rng.uniform(0.7, 1.4)) + rng.uniform(-15, 15)
+        gain, offset, wall = rng.uniform((0.7, -15, 60), (1.4, 15, 220)).tolist()
+        image = cv2.addWeighted(piece, gain, piece, 0, offset)[..., :3]
         if self._spec.hide_room:
-            wall = rng.uniform(60, 220)
-            image = wall + (image - wall) * (piece[..., 3:] / np.float32(255))
-        return cv2.transform(image.clip(0, 255).astype(np.uint8), mixing)
-
-
-def hand_speeds(take: Take) -> Floats:
-    """How far the faster hand has moved since the frame before, with glitches smoothed away."""
-    wrists = body_relative(take.keypoints)[:, joints.WRISTS]
-    padded = np.pad(wrists, ((2, 2), (0, 0), (0, 0)), mode="edge")
-    steady = np.median(np.lib.stride_tricks.sliding_window_view(padded, 5, axis=0), axis=-1)
-    return np.linalg.norm(np.diff(steady, axis=0, prepend=steady[:1]), axis=-1).max(axis=1)
-
-
-def choose_start(times: Floats, seconds: float, speeds: Floats | None, rng: Generator) -> float:
-    """When a puzzle of this length begins: anywhere, or mostly where the speeds are high."""
-    starts = times[times <= max(times[-1] - seconds, times[0])]
-    if speeds is None:
-        return float(rng.choice(starts))
-    travelled = np.cumsum(speeds)
-    weights = (np.interp(starts + seconds, times, travelled) - travelled[: len(starts)]) ** 2 + 1e-9
-    return float(rng.choice(starts, p=weights / weights.sum()))
+            image = (wall + (image - np.float32(wall)) * (piece[..., 3:] / np.float32(255))).astype(
+                np.uint8
+            )
+        mixings = _MIXINGS[self._spec.channels]
+        return cv2.transform(image, mixings[rng.integers(len(mixings))])

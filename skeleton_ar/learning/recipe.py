@@ -57,7 +57,7 @@ class PuzzleRecipe:
     images: Schedule | None = Schedule(steps=4000, batch=32, learning_rate=3e-3)
     skeletons: Schedule | None = Schedule(steps=1000, batch=32, learning_rate=3e-3)
     # How much the image encoder is also taught where the joints are in each piece.
-    joint_weight: float = 10.0
+    joint_weight: float = 5.0
     seed: int = 0
 
     def with_effort(self, effort: float) -> PuzzleRecipe:

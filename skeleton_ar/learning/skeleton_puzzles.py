@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.data.take import Take
 from skeleton_ar.data.window import Window, interpolate
+from skeleton_ar.learning.motion import choose_start, hand_path
 from skeleton_ar.learning.objectives import Objective, classification
-from skeleton_ar.learning.puzzles import PERMUTATIONS, choose_start, hand_speeds
+from skeleton_ar.learning.puzzles import PERMUTATIONS
 from skeleton_ar.learning.skeleton_augmentation import augment_skeleton
 from skeleton_ar.learning.viewpoint import Viewpoint
 from skeleton_ar.models.manifest import Manifest
@@ -23,7 +24,7 @@ class SkeletonPuzzles:
     """Draws the middles of a window's quarters, shuffled, and the answers."""
 
     def __init__(self, takes: Sequence[Take], manifest: Manifest) -> None:
-        self._takes = [(take, hand_speeds(take)) for take in takes]
+        self._takes = [(take, hand_path(take)) for take in takes]
         self._manifest = manifest
 
     def __call__(self, size: int, rng: Generator) -> tuple[Tensor, ...]:
@@ -32,10 +33,10 @@ class SkeletonPuzzles:
         return torch.from_numpy(pieces), torch.from_numpy(answers)
 
     def _quarters(self, rng: Generator) -> Floats:
-        take, speeds = self._takes[rng.integers(len(self._takes))]
+        take, hands = self._takes[rng.integers(len(self._takes))]
         times, spec = take.times, self._manifest.window
         seconds = min(spec.seconds, float(np.ptp(times)))
-        wanted = choose_start(times, seconds, speeds, rng) + np.linspace(0, seconds, spec.steps)
+        wanted = choose_start(times, seconds, hands, rng) + np.linspace(0, seconds, spec.steps)
         window = Window(*interpolate(times, take.keypoints, take.scores, wanted))
         window = augment_skeleton(
             window, Viewpoint.random(rng, mirrored=False, strangeness=0.5), rng

@@ -15,6 +15,8 @@ from torch import distributed, nn
 T = TypeVar("T")
 R = TypeVar("R")
 
+_MAX_HELPERS = 8
+
 
 @dataclass(frozen=True)
 class Team:
@@ -27,6 +29,11 @@ class Team:
     @property
     def leads(self) -> bool:
         return self.rank == 0
+
+    @property
+    def helpers(self) -> int:
+        """Processes that draw batches, which a GPU needs and a CPU has no core for."""
+        return 0 if self.device == "cpu" else min(len(os.sched_getaffinity(0)) - 1, _MAX_HELPERS)
 
     def synchronised(self, network: nn.Module) -> nn.Module:
         """The network, with its gradients averaged over the team."""

@@ -13,7 +13,11 @@ Shapes = Sequence[tuple[int, int]]
 _STATE = 96
 
 
-class MeanReadout(nn.Module):
+class Readout(nn.Module):
+    width: int
+
+
+class MeanReadout(Readout):
     """The mean over space and time, as in SlowFast."""
 
     def __init__(self, shapes: Shapes) -> None:
@@ -24,7 +28,7 @@ class MeanReadout(nn.Module):
         return torch.cat([each.mean(dim=(1, 3, 4)) for each in maps], dim=1)
 
 
-class LinearReadout(nn.Module):
+class LinearReadout(Readout):
     """The mean over space, with the frames side by side."""
 
     def __init__(self, shapes: Shapes) -> None:
@@ -62,4 +66,8 @@ class RecurrentReadout(MeanReadout):
         return torch.cat([super().forward(maps), state], dim=1)
 
 
-READOUT_TYPES = {"mean": MeanReadout, "linear": LinearReadout, "recurrent": RecurrentReadout}
+READOUT_TYPES: dict[str, type[Readout]] = {
+    "mean": MeanReadout,
+    "linear": LinearReadout,
+    "recurrent": RecurrentReadout,
+}

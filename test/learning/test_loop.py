@@ -63,6 +63,12 @@ def test_tensorboard_shows_each_step_once_even_after_steps_are_lost(tmp_path):
     assert losses[-1].value < losses[0].value
 
 
+def test_batches_are_the_same_when_other_processes_draw_them(tmp_path, monkeypatch):
+    alone = train(tmp_path / "a")
+    monkeypatch.setattr(Team, "helpers", 2)
+    torch.testing.assert_close(train(tmp_path / "b").state_dict(), alone.state_dict())
+
+
 @needs_cuda
 def test_cuda_trains_in_mixed_precision(tmp_path):
     trained = train(tmp_path, device="cuda")

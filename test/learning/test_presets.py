@@ -87,6 +87,12 @@ def test_the_losses_work_in_half_precision(architecture):
             assert objective(*batch)["loss"].item() == pytest.approx(exact.item(), rel=0.05)
 
 
+def test_another_architecture_keeps_only_the_selector_of_its_start():
+    start = replace(PAPER, variant="c2d").manifest(LABELS)
+    manifest = Blueprint("quadruplet", init=start).manifest(LABELS)
+    assert manifest == replace(Blueprint("quadruplet").manifest(LABELS), selector=start.selector)
+
+
 @pytest.mark.parametrize(
     "choices",
     [

@@ -41,11 +41,13 @@ def test_there_are_24_answers():
 def test_a_spatial_answer_names_each_pieces_corner():
     crop = stripes(1)
     crop[48:, :48], crop[:48, 48:], crop[48:, 48:] = (stripes(n)[:48, :48] for n in (2, 3, 4))
-    for puzzle in cut(np.tile(crop, (len(TAKE.stamps), 1, 1, 1)), PuzzleSpec(("spatial",))):
+    for puzzle in cut(np.tile(crop, (len(TAKE.stamps), 1, 1, 1)), PuzzleSpec(("spatial",), side=1)):
         assert (lit(puzzle.frames) // (3 * 36) - 1).tolist() == PERMUTATIONS[puzzle.answer].tolist()
 
 
-@pytest.mark.parametrize("spec", [PuzzleSpec(cuboid_seconds=0.8), PUBLISHED_PUZZLES])
+@pytest.mark.parametrize(
+    "spec", [PuzzleSpec(cuboid_seconds=0.8, follow_motion=False), PUBLISHED_PUZZLES]
+)
 def test_a_temporal_answer_names_each_pieces_turn(spec):
     crops = np.stack([stripes(12 * n / len(TAKE.stamps)) for n in range(len(TAKE.stamps))])
     for puzzle in cut(crops, replace(spec, kinds=("temporal",))):
@@ -74,7 +76,7 @@ def test_temporal_puzzles_follow_the_moving_hand():
         puzzles = cut(TAKE.crops, replace(spec, kinds=("temporal",)), 100)
         return np.mean([each.joints[:, joints.WRISTS[1], 2] for each in puzzles])
 
-    assert hand_in_view(PuzzleSpec()) > 0.6 > 0.3 > hand_in_view(PUBLISHED_PUZZLES)
+    assert hand_in_view(PuzzleSpec()) > 1.5 * hand_in_view(PUBLISHED_PUZZLES)
 
 
 @pytest.mark.parametrize("clips", [False, True])

@@ -1,0 +1,39 @@
+"""Draw the manual's puzzles from the drawn sample: python -m training.puzzle_picture OUT.png."""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.take import Take
+from skeleton_ar.learning.presets import PUBLISHED_PUZZLES
+from skeleton_ar.learning.puzzles import ANSWERS, PuzzleCutter, PuzzleSpec
+from skeleton_ar.pose.settings import PoseSettings
+from skeleton_ar.sample.scene import sample_video
+
+_PUZZLES = {
+    "Spatial, with the overlay": (replace(PUBLISHED_PUZZLES, kinds=("spatial",)), True),
+    "Temporal, as published": (replace(PUBLISHED_PUZZLES, kinds=("temporal",)), False),
+    "Temporal, as pretrain cuts it": (PuzzleSpec(kinds=("temporal",)), False),
+}
+
+
+def main() -> None:
+    figure = Figure(figsize=(5, 4.6), layout="constrained")
+    for axes, (title, (spec, overlay)) in zip(figure.subplots(3), _PUZZLES.items(), strict=True):
+        crop = CropSpec(pixels=256, overlay=overlay)
+        footage = FootageCache(PoseSettings("blazepose"), crop).load(sample_video())
+        cutter = PuzzleCutter([Take.from_footage(footage, "")], spec, crop, clip_frames=1)
+        puzzle = cutter.cut(np.random.default_rng(1))
+        gaps = ((0, 0), (0, 0), (2, 2), (0, 0))
+        axes.imshow(np.hstack(np.pad(puzzle.frames, gaps, constant_values=255)))
+        axes.set_title(f"{title}: {' '.join(ANSWERS[puzzle.answer])}", loc="left", fontsize=10)
+        axes.set_axis_off()
+    figure.savefig(sys.argv[1])
+
+
+if __name__ == "__main__":
+    main()
