@@ -29,6 +29,7 @@ setup(
             "pytest-timeout",
             "hypothesis",
             "tensorboard",
+            "lxml",
             "ruff",
             "mypy",
             "types-PyYAML",

@@ -16,7 +16,8 @@ from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.dataset import Dataset
-from skeleton_ar.data.footage import Footage, FootageCache
+from skeleton_ar.data.extraction import FootageCache
+from skeleton_ar.data.footage import Footage
 from skeleton_ar.evaluation.metrics import Matches, match_segments
 from skeleton_ar.evaluation.scoring import finished_events
 from skeleton_ar.io.cache import cache_folder

@@ -1,11 +1,13 @@
 """The parameters and arithmetic of each preset: python -m training.cost."""
 
+import itertools
+
 import torch
 from torch import nn
 from torch.utils.flop_counter import FlopCounterMode
 
 from skeleton_ar.learning.blueprint import Blueprint
-from skeleton_ar.learning.presets import PRESETS
+from skeleton_ar.learning.presets import SIZES
 from skeleton_ar.models.action_network import ActionInput
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.networks import build_action, build_selector
@@ -42,7 +44,7 @@ def _cost(network: nn.Module, inputs: object) -> tuple[float, float]:
 
 def main() -> None:
     rows = []
-    for architecture, size in PRESETS:
+    for architecture, size in itertools.product(("bccn", "quadruplet"), SIZES):
         manifest = Blueprint(architecture, size).manifest(("background", *"abcdefgh"))
         costs = (*selector_cost(manifest), *action_cost(manifest))
         rows.append([architecture, size, *(f"{each:.3g}" for each in costs)])

@@ -10,7 +10,7 @@ import numpy as np
 
 from skeleton_ar.data.crops import CropFramer, CropSpec, cut_crop, cut_mask
 from skeleton_ar.data.dataset import Dataset
-from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take
 from skeleton_ar.io.video import read_video
 from skeleton_ar.pose.settings import PoseSettings

@@ -19,7 +19,7 @@ import torch
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
-from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take, load_takes
 from skeleton_ar.evaluation.scoring import forced_choices
 from skeleton_ar.io.cache import replacing

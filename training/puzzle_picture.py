@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from skeleton_ar.data.crops import CropSpec
-from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take
 from skeleton_ar.learning.presets import PUBLISHED_PUZZLES
 from skeleton_ar.learning.puzzles import ANSWERS, PuzzleCutter, PuzzleSpec

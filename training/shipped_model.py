@@ -13,7 +13,7 @@ import numpy as np
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
-from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take, load_takes
 from skeleton_ar.learning.drawn_takes import drawn_takes
 from skeleton_ar.learning.recipe import Recipe, Schedule

@@ -5,14 +5,27 @@ import logging
 import sys
 from collections.abc import Sequence
 
-from skeleton_ar.cli import evaluate, explain, pretrain, recognize, run, train
+from skeleton_ar.cli import (
+    evaluate,
+    explain,
+    export,
+    pretrain,
+    recognize,
+    record,
+    run,
+    segment,
+    train,
+)
 from skeleton_ar.core.errors import InputError
 
 _COMMANDS = {
     "run": run,
     "recognize": recognize,
+    "record": record,
     "train": train,
     "pretrain": pretrain,
+    "segment": segment,
+    "export": export,
     "evaluate": evaluate,
     "explain": explain,
 }

@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
 from pathlib import Path
 
+from skeleton_ar.core.errors import InputError
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
 from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.ros.parameters import DEVICE, POSE, POSE_WEIGHTS, Parameter
@@ -27,5 +29,10 @@ def pose_settings(arguments: Namespace) -> PoseSettings:
     return PoseSettings(arguments.pose, weights, arguments.device).resolved()
 
 
-def open_model(arguments: Namespace) -> ModelFolder:
-    return ModelFolder.open(Path(arguments.model or SHIPPED_MODEL).expanduser())
+def open_model(arguments: Namespace, needs: str = "selector") -> ModelFolder:
+    return ModelFolder.open(Path(arguments.model or SHIPPED_MODEL).expanduser(), needs=needs)
+
+
+def require_rclpy() -> None:
+    if find_spec("rclpy") is None:
+        raise InputError("this needs rclpy: source ROS 2, or install the [ros] extra")

@@ -10,7 +10,7 @@ from skeleton_ar.cli.options import pose_settings
 from skeleton_ar.cli.training_options import add_training_options, checked_effort
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.data.dataset import Dataset
-from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import load_takes
 from skeleton_ar.learning.blueprint import Blueprint
 from skeleton_ar.learning.holdout import split_takes
@@ -35,6 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     effort, preset = checked_effort(arguments), PUZZLE_PRESETS[arguments.preset]
     dataset, pose = Dataset.unlabelled(arguments.recordings), pose_settings(arguments)
+    if not all(dataset.filmed):
+        raise InputError("puzzles are cut from videos, and skeleton files have no pictures")
     blueprint = Blueprint(
         "quadruplet", arguments.preset, clips=arguments.clips, overlay=arguments.overlay
     )

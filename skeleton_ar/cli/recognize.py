@@ -9,12 +9,15 @@ from pathlib import Path
 from tqdm import tqdm
 
 from skeleton_ar.cli.options import add_option, add_pose_options, open_model, pose_settings
-from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.event import Event
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.stamps import SECOND
+from skeleton_ar.data.footage import Footage
 from skeleton_ar.evaluation.annotation import annotate
 from skeleton_ar.io.paths import check_video_output
+from skeleton_ar.io.recording import recording_layout
+from skeleton_ar.io.skeleton_file import is_skeleton_file, read_skeleton_file
 from skeleton_ar.io.video import read_video, video_seconds
 from skeleton_ar.io.video_writer import VideoWriter
 from skeleton_ar.pose.backends import create_estimator
@@ -22,7 +25,9 @@ from skeleton_ar.ros.parameters import MODEL, VIDEO
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("recordings", nargs="+", metavar="RECORDING", help="Video files")
+    parser.add_argument(
+        "recordings", nargs="+", metavar="RECORDING", help="Videos or skeleton files"
+    )
     add_option(parser, MODEL)
     add_option(parser, VIDEO)
     add_pose_options(parser)
@@ -30,20 +35,29 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     model, pose = open_model(arguments), pose_settings(arguments)
-    lengths = [video_seconds(Path(recording)) for recording in arguments.recordings]
+    paths = list(map(Path, arguments.recordings))
+    for path in paths:
+        layout = recording_layout(path)
+        with about(path):
+            model.manifest.require_input(layout)
     if arguments.video:
-        if len(lengths) > 1:
-            raise InputError("--video saves one recording at a time")
-        check_video_output(Path(arguments.video), Path(arguments.recordings[0]))
+        if len(paths) > 1 or is_skeleton_file(paths[0]):
+            raise InputError("--video saves one video at a time")
+        check_video_output(Path(arguments.video), paths[0])
 
     from skeleton_ar.online.chain import Chain
     from skeleton_ar.online.recognizer import Recognizer
 
-    estimator, recognizer = create_estimator(pose), Recognizer.from_model(model, pose.device)
+    estimator = None if all(map(is_skeleton_file, paths)) else create_estimator(pose)
+    recognizer = Recognizer.from_model(model, pose.device)
     with closing(VideoWriter(Path(arguments.video))) if arguments.video else nullcontext() as video:
-        for recording, seconds in zip(arguments.recordings, lengths, strict=True):
+        for recording, path in zip(arguments.recordings, paths, strict=True):
+            if estimator is None or is_skeleton_file(path):
+                footage = Footage.from_skeleton_file(read_skeleton_file(path))
+                _print(recognizer.events(footage.replay()), recording)
+                continue
             chain = Chain(estimator, recognizer)
-            for frame in _with_progress(recording, seconds):
+            for frame in _with_progress(recording):
                 _print(chain.push(frame), recording)
                 if video:
                     picture = annotate(frame.image, chain.skeletons, chain.ongoing)
@@ -52,8 +66,8 @@ def execute(arguments: Namespace) -> int:
     return 0
 
 
-def _with_progress(recording: str, seconds: float | None) -> Iterator[Frame]:
-    total = round(seconds) if seconds else None
+def _with_progress(recording: str) -> Iterator[Frame]:
+    total = round(seconds) if (seconds := video_seconds(Path(recording))) else None
     with tqdm(desc=recording, total=total, unit="s", delay=2, leave=False, disable=None) as bar:
         for frame in read_video(Path(recording)):
             bar.update(frame.stamp // SECOND - bar.n)

@@ -1,10 +1,10 @@
 """Start the ROS graph, and print events as they happen."""
 
 from argparse import ArgumentParser, Namespace
-from importlib.util import find_spec
 
-from skeleton_ar.cli.options import add_option, open_model
-from skeleton_ar.core.errors import InputError
+from skeleton_ar.cli.options import add_option, open_model, require_rclpy
+from skeleton_ar.core.errors import about
+from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.io.source import Source
 from skeleton_ar.ros.discovery import keep_discovery_local
 from skeleton_ar.ros.graph import ARGUMENTS, plan_graph
@@ -20,11 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    if find_spec("rclpy") is None:
-        raise InputError("the live graph needs rclpy: source ROS 2, or install the [ros] extra")
+    require_rclpy()
     nodes = plan_graph(vars(arguments))
+    model = open_model(arguments)
     # Refuse now what a node would refuse only after the others have started.
-    open_model(arguments)
+    with about("a camera"):
+        model.manifest.require_input(CAMERA_LAYOUT)
     if arguments.source:
         Source(arguments.source).check()
     keep_discovery_local()

@@ -1,4 +1,6 @@
-"""Train a model on labelled videos."""
+"""Train a model on labelled recordings."""
+
+from __future__ import annotations
 
 import logging
 from argparse import ArgumentParser, Namespace
@@ -7,14 +9,17 @@ from pathlib import Path
 
 from skeleton_ar.cli.options import pose_settings
 from skeleton_ar.cli.training_options import add_training_options, checked_effort
-from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.dataset import Dataset
-from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import load_takes
 from skeleton_ar.learning.blueprint import Blueprint
+from skeleton_ar.learning.demonstrations import load_demonstrations, segmenter_spec, show_a_person
 from skeleton_ar.learning.distractors import distractors
 from skeleton_ar.learning.holdout import split_takes
+from skeleton_ar.learning.presets import expected_minutes
+from skeleton_ar.learning.tailoring import balanced
 from skeleton_ar.models.folder import ModelFolder, prepare_model_output
 from skeleton_ar.models.manifest import ARCHITECTURES
 from skeleton_ar.models.variants import VARIANTS
@@ -25,7 +30,9 @@ _log = logging.getLogger(__name__)
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("dataset", type=Path, help="A folder per label, or a label table")
     parser.add_argument(
-        "--arch", choices=ARCHITECTURES, help="The action network: that of --init, or else bccn"
+        "--arch",
+        choices=ARCHITECTURES,
+        help="The action network; by default bccn for videos, and skeleton for skeleton files",
     )
     parser.add_argument("--variant", choices=VARIANTS, help="A baseline or ablation of BCCN")
     parser.add_argument("--init", type=Path, help="A trained or pretrained model to start from")
@@ -34,19 +41,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     effort = checked_effort(arguments)
-    init = ModelFolder.open(arguments.init, to_run=False) if arguments.init else None
-    blueprint = Blueprint(
-        arguments.arch or (init.manifest.architecture if init else "bccn"),
-        arguments.preset,
-        arguments.variant,
-        arguments.clips,
-        arguments.overlay,
-        init.manifest if init else None,
-    )
+    init = ModelFolder.open(arguments.init, needs=None) if arguments.init else None
     dataset, pose = Dataset.read(arguments.dataset), pose_settings(arguments)
-    if not dataset.actions:
-        raise InputError(f"{arguments.dataset}: has no action to learn, only {BACKGROUND}")
-    labels = (BACKGROUND, *dataset.actions)
+    blueprint, labels = _blueprint(arguments, dataset, init), (BACKGROUND, *dataset.actions)
     prepare_model_output(arguments.output)
 
     from skeleton_ar.learning.team import join_team
@@ -54,13 +51,27 @@ def execute(arguments: Namespace) -> int:
 
     with join_team(pose.device) as team:
         cache = FootageCache(replace(pose, device=team.device), blueprint.manifest(labels).crop)
-        takes = load_takes(dataset, cache)
-        recipe = blueprint.preset.recipe(takes).with_effort(effort)
+        demonstrations = load_demonstrations(dataset, cache)
+        live = not demonstrations or show_a_person(demonstrations)
+        if not live:
+            _log.warning("A person is seldom seen, so this model will only segment, by appearance")
+        takes = balanced(load_takes(dataset, cache)) if live else []
+        recipe = blueprint.preset.recipe(takes).for_demonstrations(demonstrations)
+        recipe = recipe.with_effort(effort)
+        if live and blueprint.architecture == "bccn" and blueprint.size == team.device == "cpu":
+            _log.info(
+                "BCCN takes about %d min on two cores. With --arch skeleton it takes one or two",
+                expected_minutes(recipe),
+            )
+        manifest = blueprint.manifest(labels, takes, "actions" if live else "steps")
         training, held_out = split_takes(takes)
         train_model(
             training + distractors(takes, recipe.seed),
             held_out,
-            manifest=replace(blueprint.manifest(labels, takes), pose_backend=pose.backend),
+            demonstrations,
+            manifest=replace(
+                manifest, pose_backend=pose.backend, segmenter=segmenter_spec(demonstrations)
+            ),
             recipe=recipe,
             output=arguments.output,
             team=team,
@@ -68,3 +79,18 @@ def execute(arguments: Namespace) -> int:
         )
     _log.info("Saved a model of %s in %s", ", ".join(dataset.actions), arguments.output)
     return 0
+
+
+def _blueprint(arguments: Namespace, dataset: Dataset, init: ModelFolder | None) -> Blueprint:
+    filmed = any(dataset.filmed)
+    usual = (init.manifest.architecture if init else "bccn") if filmed else "skeleton"
+    architecture = arguments.arch or usual
+    with about(arguments.dataset):
+        if not dataset.actions:
+            raise InputError(f"has no action to learn, only {BACKGROUND}")
+        if architecture != "skeleton" and not filmed:
+            raise InputError(f"has no videos, which --arch {architecture} needs")
+        if init:
+            init.manifest.layout.require(dataset.layout, "the model of --init needs")
+    choices = arguments.preset, arguments.variant, arguments.clips, arguments.overlay
+    return Blueprint(architecture, *choices, init.manifest if init else None, dataset.layout)

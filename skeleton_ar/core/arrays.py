@@ -17,6 +17,16 @@ def length(vectors: Floats) -> Floats:
     return np.sqrt(sum(vectors[..., axis] ** 2 for axis in range(vectors.shape[-1])))
 
 
+def moving_average(values: Floats, count: int) -> Floats:
+    """Along the last axis, centred. Near the ends, it takes in fewer values."""
+    steps = np.arange(values.shape[-1])
+    first, last = (
+        np.clip(steps + shift, 0, len(steps)) for shift in (-(count // 2), count // 2 + 1)
+    )
+    sums = np.insert(np.cumsum(values, axis=-1, dtype=float), 0, 0, axis=-1)
+    return (sums[..., last] - sums[..., first]) / (last - first)
+
+
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 

@@ -1,4 +1,4 @@
-"""Where a body is and how large it looks. Keypoints are (..., 17, 2) in pixels, or 3D."""
+"""Where a body is and how large it looks. Keypoints are (..., 17, 2 or 3), in any unit."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def body_scale(keypoints: Floats) -> Floats:
     width = length(keypoints[..., SHOULDERS[0], :] - keypoints[..., SHOULDERS[1], :])
     neck = length(_midpoint(keypoints, EARS) - centre)
     upper_body = np.maximum(width * _TORSO_PER_SHOULDER_WIDTH, neck * _TORSO_PER_NECK)
-    return np.maximum(np.maximum(torso, upper_body), 1.0)
+    return np.maximum(np.maximum(torso, upper_body), 1e-6)
 
 
 def body_relative(keypoints: Floats) -> Floats:
@@ -45,5 +45,5 @@ def mirror_image(keypoints: Floats) -> Floats:
 
 def bounding_box(keypoints: Floats, scores: Floats) -> Floats:
     """Left, top, right and bottom of one person's visible joints."""
-    visible = keypoints[scores >= min(MIN_JOINT_SCORE, scores.max())]
+    visible = keypoints[scores >= min(MIN_JOINT_SCORE, scores.max()), :2]
     return np.concatenate([visible.min(axis=0), visible.max(axis=0)])

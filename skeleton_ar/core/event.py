@@ -8,6 +8,8 @@ from skeleton_ar.core.stamps import SECOND, Stamp
 
 EndReason = Literal["finished", "person_lost", "input_ended"]
 
+_LEAST_PIXELS = 20
+
 
 @dataclass(frozen=True)
 class Event:
@@ -28,6 +30,8 @@ class Event:
         return Segment(self.label, self.start / SECOND, self.end / SECOND)
 
     def to_dict(self) -> dict[str, Any]:
+        # Whole pixels are enough, but a skeleton file may be in metres.
+        decimals = None if max(map(abs, self.box)) > _LEAST_PIXELS else 3
         return {
             "id": self.id,
             "track": self.track,
@@ -35,6 +39,6 @@ class Event:
             "start": round(self.start / SECOND, 3),
             "end": round(self.end / SECOND, 3) if self.ended else None,
             "score": round(self.score, 3),
-            "box": [round(edge) for edge in self.box],
+            "box": [round(edge, decimals) for edge in self.box],
             "reason": self.reason,
         }

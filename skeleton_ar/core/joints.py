@@ -1,7 +1,5 @@
 """The 17 COCO joints. Left and right are the person's own."""
 
-from collections.abc import Iterable
-
 _PAIRED = ("eye", "ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 COCO_JOINTS = ("nose", *(f"{side}_{part}" for part in _PAIRED for side in ("left", "right")))
 
@@ -22,7 +20,3 @@ BONES = (
 )
 
 MIRRORED = [NOSE, *(joint for left in range(1, 17, 2) for joint in (left + 1, left))]
-
-
-def joint_indices(names: Iterable[str]) -> list[int]:
-    return [COCO_JOINTS.index(name) for name in names]

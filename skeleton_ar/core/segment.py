@@ -6,6 +6,7 @@ from dataclasses import dataclass
 BACKGROUND = "background"
 # Time with this label is neither learned nor scored.
 IGNORE = "ignore"
+UNLABELLED = -1  # its class
 
 
 @dataclass(frozen=True)

@@ -19,15 +19,14 @@ TRACK_TIMEOUT_SECONDS = 1.0
 class Skeletons:
     stamp: Stamp
     tracks: Ints  # people
-    keypoints: Floats  # people × 17 × 2, in pixels
-    scores: Floats  # people × 17, from 0 to 1
+    keypoints: Floats  # people × joints × dimensions; from a camera, 17 × 2 in pixels
+    scores: Floats  # people × joints, from 0 to 1
 
     def __post_init__(self) -> None:
-        expected = (len(self.tracks), len(COCO_JOINTS))
-        if self.keypoints.shape != (*expected, 2) or self.scores.shape != expected:
+        if self.keypoints.shape[:-1] != self.scores.shape or len(self.scores) != len(self.tracks):
             raise InputError(
                 f"keypoints {self.keypoints.shape} and scores {self.scores.shape} "
-                f"don't describe {expected[0]} people with {expected[1]} joints"
+                f"don't describe {len(self.tracks)} people"
             )
         if not (np.isfinite(self.keypoints).all() and np.isfinite(self.scores).all()):
             raise InputError("keypoints and scores must be finite")

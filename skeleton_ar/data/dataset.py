@@ -1,4 +1,4 @@
-"""Data sets: a folder per label, or a label table. Checked whole before any long work."""
+"""Data sets, checked whole before any long work."""
 
 from __future__ import annotations
 
@@ -6,29 +6,41 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from tqdm import tqdm
 
-from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.errors import InputError, about
+from skeleton_ar.core.layout import Layout
 from skeleton_ar.core.segment import BACKGROUND, IGNORE, Segment
 from skeleton_ar.core.stamps import SECOND
-from skeleton_ar.data.footage import Footage, FootageCache
-from skeleton_ar.io.label_table import LabelRow, read_label_table
-from skeleton_ar.io.video import VIDEO_SUFFIXES, video_seconds
-
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+from skeleton_ar.data.extraction import FootageCache
+from skeleton_ar.data.footage import Footage
+from skeleton_ar.data.trace import Trace
+from skeleton_ar.io.label_sources import labelled_rows, recording_rows
+from skeleton_ar.io.label_table import LabelRow
+from skeleton_ar.io.recording import recording_layout
+from skeleton_ar.io.skeleton_file import is_skeleton_file
 
 
 @dataclass(frozen=True)
 class Example:
     """One person in one recording: a clip with a label, or else timed segments."""
 
+    where: str  # its first row, for messages
     recording: Path
     subject: str
     track: int | None
     label: str | None
     segments: tuple[Segment, ...]
+
+    def check_length(self, seconds: float) -> None:
+        if late := [segment for segment in self.segments if segment.start > seconds]:
+            raise InputError(
+                f"{self.recording}: lasts {seconds:.1f} s, but {late[0].label!r} is said to "
+                f"start at {late[0].start}; times are in seconds from the first frame"
+            )
 
 
 @dataclass(frozen=True)
@@ -38,10 +50,17 @@ class Dataset:
 
     @classmethod
     def read(cls, path: Path, *, spellings: Iterable[str] = ()) -> Dataset:
+        return cls.from_rows(labelled_rows(path), spellings=spellings).checked()
+
+    @classmethod
+    def unlabelled(cls, paths: Iterable[Path]) -> Dataset:
+        """From recordings, folders of them, and label tables, whose labels are left aside."""
+        rows = (row for path in paths for row in recording_rows(path))
+        return cls.from_rows([replace(row, label=BACKGROUND, span=None) for row in rows]).checked()
+
+    @classmethod
+    def from_rows(cls, rows: list[LabelRow], *, spellings: Iterable[str] = ()) -> Dataset:
         """Labels that differ only in case are one, spelt as in `spellings` or as first seen."""
-        if not path.exists():
-            raise InputError(f"{path}: no such folder or label table")
-        rows = _folder_rows(path) if path.is_dir() else read_label_table(path)
         spelling = {label.casefold(): label for label in (*spellings, BACKGROUND, IGNORE)}
         groups = defaultdict(list)
         for row in rows:
@@ -49,67 +68,52 @@ class Dataset:
             if label != IGNORE or row.span:
                 groups[row.recording.resolve(), row.track].append(replace(row, label=label))
         if not groups:
-            raise InputError(f"{path}: everything in it is labelled {IGNORE}")
+            raise InputError(f"{rows[0].where}: everything is labelled {IGNORE}")
         labels = {row.label for group in groups.values() for row in group} - {BACKGROUND, IGNORE}
         return cls(tuple(map(_example, groups.values())), tuple(sorted(labels)))
 
-    @classmethod
-    def unlabelled(cls, paths: Iterable[Path]) -> Dataset:
-        """From videos, folders of them, and label tables, whose labels are left aside."""
-        rows = {
-            (row.recording.resolve(), row.track): replace(row, label=BACKGROUND, span=None)
-            for path in paths
-            for row in _recording_rows(path)
-        }
-        return cls(tuple(_example([row]) for row in rows.values()), ())
+    def checked(self) -> Dataset:
+        """The same, once every recording has proved readable."""
+        _ = self.layout
+        return self
+
+    @cached_property
+    def layout(self) -> Layout:
+        """The joints that all its recordings share."""
+        shared = None
+        for example in self.examples:
+            with about(example.where):
+                layout = recording_layout(example.recording)
+            with about(example.recording):
+                (shared := shared or layout).require(layout, f"{self.examples[0].recording} has")
+        assert shared is not None
+        return shared
+
+    @property
+    def filmed(self) -> list[bool]:
+        """For each example, whether it has pictures."""
+        return [not is_skeleton_file(example.recording) for example in self.examples]
 
     def footage(self, cache: FootageCache, activity: str) -> Iterator[tuple[Example, Footage]]:
-        for example in tqdm(self.examples, activity, unit="video", mininterval=1):
+        cache.prepare([example.recording for example in self.examples])
+        for example in tqdm(self.examples, activity, unit="take", delay=1, mininterval=1):
             footage = cache.load(example.recording)
-            seconds = footage.stamps[-1] / SECOND
-            if late := [segment for segment in example.segments if segment.start > seconds]:
-                raise InputError(
-                    f"{example.recording}: lasts {seconds:.1f} s, but {late[0].label!r} is said to "
-                    f"start at {late[0].start}; times are in seconds from the first frame"
-                )
+            example.check_length(footage.stamps[-1] / SECOND)
             yield example, footage
 
-
-def _videos_in(folder: Path, pattern: str) -> list[Path]:
-    return [
-        video
-        for video in sorted(folder.glob(pattern))
-        if video.suffix.lower() in VIDEO_SUFFIXES
-        and not any(part.startswith(".") for part in video.relative_to(folder).parts)
-    ]
-
-
-def _recording_rows(path: Path) -> list[LabelRow]:
-    if path.suffix.lower() in _TABLE_SUFFIXES and path.is_file():
-        return read_label_table(path)
-    if not (videos := _videos_in(path, "**/*") if path.is_dir() else [path]):
-        raise InputError(f"{path}: has no videos")
-    return [LabelRow("", video, BACKGROUND) for video in videos]
-
-
-def _folder_rows(folder: Path) -> list[LabelRow]:
-    rows = [
-        LabelRow(str(folder), video, video.relative_to(folder).parts[0])
-        for video in _videos_in(folder, "*/**/*")
-    ]
-    if not rows:
-        raise InputError(f"{folder}: has no videos in folders named after their labels")
-    return rows
+    def traces(self, cache: FootageCache) -> Iterator[tuple[Example, Trace]]:
+        cache.prepare([example.recording for example in self.examples], traces=True)
+        for example in self.examples:
+            trace = cache.trace(example.recording)
+            example.check_length(trace.times[-1] + 0.1)
+            yield example, trace
 
 
 def _example(rows: list[LabelRow]) -> Example:
     first = rows[0]
-    try:
-        video_seconds(first.recording)
-    except InputError as error:
-        raise InputError(f"{first.where}: {error}" if first.where else error) from None
+    whose = first.where, first.recording, first.subject, first.track
     if all(row.span is None and row.label == first.label for row in rows):
-        return Example(first.recording, first.subject, first.track, first.label, ())
+        return Example(*whose, first.label, ())
     timed: dict[Segment, str] = {}
     for row in rows:
         if row.span is None:
@@ -122,4 +126,4 @@ def _example(rows: list[LabelRow]) -> Example:
     for earlier, later in itertools.pairwise(segments):
         if earlier.overlap(later):
             raise InputError(f"{timed[later]}: overlaps {timed[earlier]}")
-    return Example(first.recording, first.subject, first.track, None, tuple(segments))
+    return Example(*whose, None, tuple(segments))

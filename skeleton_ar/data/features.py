@@ -8,14 +8,15 @@ from functools import cache
 
 import numpy as np
 
-from skeleton_ar.core.arrays import Floats, Ints, length
-from skeleton_ar.core.body import body_centre, body_scale
+from skeleton_ar.core.arrays import Floats, Ints, length, moving_average
 from skeleton_ar.core.joints import MIN_JOINT_SCORE
+from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.data.window import Window
 
 _SCALE_STEPS = 9
 _VELOCITY_GAIN = 4.0
 _MAX_TORSOS = 4.0
+_MAX_PAIRED = 25
 
 
 def feature_count(joints: int, dimensions: int = 2) -> int:
@@ -23,13 +24,16 @@ def feature_count(joints: int, dimensions: int = 2) -> int:
 
 
 def skeleton_features(
-    window: Window, joints: Sequence[int], min_score: float = MIN_JOINT_SCORE
+    window: Window,
+    joints: Sequence[int],
+    min_score: float = MIN_JOINT_SCORE,
+    layout: Layout = CAMERA_LAYOUT,
 ) -> Floats:
     """Steps × features: positions, velocities, visibility, and distances between joints.
 
     Scores only say whether a joint counts, since each back end scales them differently.
     """
-    positions = steady_positions(window)[..., joints, :].astype(np.float32)
+    positions = steady_positions(window, layout)[..., joints, :].astype(np.float32)
     scores = window.scores[..., joints, np.newaxis]
     # Not-a-number spreads to whatever is worked out from an unplaced joint.
     positions[np.broadcast_to(scores < min_score, positions.shape)] = np.nan
@@ -46,20 +50,15 @@ def skeleton_features(
     return features
 
 
-def steady_positions(window: Window) -> Floats:
+def steady_positions(window: Window, layout: Layout = CAMERA_LAYOUT) -> Floats:
     """The joints in torso lengths from the body's centre, with that length smoothed over time."""
-    scales = body_scale(window.keypoints)
-    steady = scales @ _moving_average(scales.shape[-1])
-    offsets = window.keypoints - body_centre(window.keypoints)[..., np.newaxis, :]
+    steady = moving_average(layout.scale(window.keypoints), _SCALE_STEPS)
+    offsets = window.keypoints - layout.centre(window.keypoints)[..., np.newaxis, :]
     return np.clip(offsets / steady[..., np.newaxis, np.newaxis], -_MAX_TORSOS, _MAX_TORSOS)
 
 
 @cache
-def _moving_average(steps: int) -> Floats:
-    near = np.abs(np.subtract.outer(range(steps), range(steps))) <= _SCALE_STEPS // 2
-    return near / near.sum(axis=0)
-
-
-@cache
 def _pairs(joints: int) -> tuple[Ints, ...]:
-    return np.triu_indices(joints, k=1)
+    """Of a layout with hands or a face in detail, only some joints are paired."""
+    paired = np.linspace(0, joints - 1, min(joints, _MAX_PAIRED)).round().astype(int)
+    return tuple(paired[each] for each in np.triu_indices(len(paired), k=1))

@@ -1,29 +1,21 @@
-"""The poses and crops of a whole recording, extracted once and cached."""
+"""The poses and crops of a whole recording."""
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
 from skeleton_ar.core.arrays import Floats, Ints, Pixels
 from skeleton_ar.core.frame import Frame
+from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.core.skeletons import Skeletons
 from skeleton_ar.data.crops import CropFramer, CropSpec, Sighting, cut_crop, cut_mask, draw_overlays
-from skeleton_ar.io.cache import cache_folder, file_digest, replacing
-from skeleton_ar.io.video import read_video
-from skeleton_ar.pose.backends import create_estimator
+from skeleton_ar.io.skeleton_file import SkeletonFile
 from skeleton_ar.pose.estimator import PoseEstimator
 from skeleton_ar.pose.people_finder import PeopleFinder
-from skeleton_ar.pose.settings import PoseSettings
-
-# Raise this when a change to poses, tracks or crops makes cached ones stale.
-_CACHE_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -35,7 +27,14 @@ class Footage:
     tracks: Ints
     keypoints: Floats
     scores: Floats
-    crops: Pixels  # RGB, and the person's mask as a fourth channel
+    crops: Pixels | None  # RGB, and the person's mask as a fourth channel
+    layout: Layout = CAMERA_LAYOUT
+
+    @classmethod
+    def from_skeleton_file(cls, file: SkeletonFile) -> Footage:
+        frames = np.flatnonzero(file.scores.any(axis=1))
+        keypoints, scores = file.keypoints[frames], file.scores[frames]
+        return cls(file.stamps, frames, np.ones_like(frames), keypoints, scores, None, file.layout)
 
     @classmethod
     def from_frames(
@@ -64,41 +63,12 @@ class Footage:
         for index, stamp in enumerate(self.stamps.tolist()):
             rows = slice(*np.searchsorted(self.frames, [index, index + 1]))
             people = Skeletons(stamp, self.tracks[rows], self.keypoints[rows], self.scores[rows])
-            yield people, list(self.crops[rows, ..., :3])
+            yield people, None if self.crops is None else list(self.crops[rows, ..., :3])
 
     def draw_overlays(self, crop: CropSpec) -> None:
         """In place, and as the live graph does."""
+        assert self.crops is not None
         framer, crops = CropFramer(crop), iter(self.crops)
         for people, _ in self.replay():
             own = itertools.islice(crops, len(people.tracks))
             draw_overlays(own, framer.squares(people), people, crop)
-
-
-class FootageCache:
-    """Keyed by a video's content, so that renaming costs nothing and editing is noticed."""
-
-    def __init__(self, pose: PoseSettings, crop: CropSpec) -> None:
-        self._pose = pose.resolved()
-        self._crop = crop
-        weights = self._pose.weights
-        digest = file_digest(weights) if weights and weights.is_file() else None
-        settings = replace(self._pose, weights=None)
-        self._recipe = repr((_CACHE_VERSION, settings, digest, crop.size, crop.torsos))
-
-    @cached_property
-    def _estimator(self) -> PoseEstimator:
-        return create_estimator(self._pose)
-
-    def load(self, video: Path) -> Footage:
-        frames = read_video(video)
-        key = hashlib.sha256((file_digest(video) + self._recipe).encode()).hexdigest()
-        path = cache_folder("footage") / f"{key[:32]}.npz"
-        if not path.exists():
-            footage = Footage.from_frames(frames, self._estimator, self._crop)
-            with replacing(path) as scratch:
-                np.savez(scratch, **vars(footage))
-        with np.load(path) as arrays:
-            footage = Footage(**arrays)
-        if self._crop.overlay:
-            footage.draw_overlays(self._crop)
-        return footage

@@ -11,15 +11,16 @@ from typing import Protocol
 import numpy as np
 
 from skeleton_ar.core.arrays import Floats, Ints, Pixels
-from skeleton_ar.core.body import body_relative, body_scale
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.joints import HIPS, MIN_JOINT_SCORE
+from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.core.segment import BACKGROUND, Segment
 from skeleton_ar.core.skeletons import Skeletons
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.crops import Sighting
 from skeleton_ar.data.dataset import Dataset
-from skeleton_ar.data.footage import Footage, FootageCache
+from skeleton_ar.data.extraction import FootageCache
+from skeleton_ar.data.footage import Footage
 
 _STILL_TORSOS = 0.25
 _ARMS_ACT_TORSOS = 0.7
@@ -45,6 +46,8 @@ class Take:
     crops: Crops | None  # None where only the skeleton was recorded
     segments: tuple[Segment, ...] = ()  # the rest of the time is background
     weight: float = 1.0  # how often it is drawn for training
+    layout: Layout = CAMERA_LAYOUT
+    name: str = ""  # of its recording, if that is the user's
 
     @classmethod
     def from_footage(cls, footage: Footage, subject: str, track: int | None = None) -> Take | None:
@@ -53,9 +56,9 @@ class Take:
         if not rows.any():
             return None
         stamps = footage.stamps[footage.frames[rows]]
-        return cls(
-            subject, stamps, footage.keypoints[rows], footage.scores[rows], footage.crops[rows]
-        )
+        crops = None if footage.crops is None else footage.crops[rows]
+        keypoints, scores = footage.keypoints[rows], footage.scores[rows]
+        return cls(subject, stamps, keypoints, scores, crops, layout=footage.layout)
 
     @cached_property
     def times(self) -> Floats:
@@ -73,7 +76,9 @@ class Take:
             return ()
         times = self.times
         # Legs count only where the arms do little, or walking would be part of every action.
-        arms_act = self._distance_from(0, _UPPER_BODY).max() > _ARMS_ACT_TORSOS
+        arms_act = (
+            self.layout.is_coco and self._distance_from(0, _UPPER_BODY).max() > _ARMS_ACT_TORSOS
+        )
         counted = _UPPER_BODY if arms_act else slice(None)
         from_first, from_last = (self._distance_from(frame, counted) for frame in (0, -1))
         reach = from_first.max()
@@ -88,21 +93,21 @@ class Take:
 
     def _distance_from(self, frame: int, counted: slice) -> Floats:
         """For each frame, how far its most displaced joint is from that in `frame`."""
-        positions = body_relative(self.keypoints)
+        positions = self.layout.relative(self.keypoints)
         distances = np.linalg.norm(positions - positions[frame], axis=-1)
         return (distances * (self.scores >= MIN_JOINT_SCORE))[:, counted].max(axis=1)
 
 
 def load_takes(dataset: Dataset, cache: FootageCache) -> list[Take]:
     takes = []
-    for example, footage in dataset.footage(cache, "Finding people"):
+    for example, footage in dataset.footage(cache, "Reading"):
         take = Take.from_footage(footage, example.subject, example.track)
         if take is None or len(take.stamps) < _MIN_FRAMES:
             who = "nobody" if example.track is None else f"no track {example.track}"
             _log.warning("%s: left out, since %s is seen in it", example.recording, who)
             continue
         segments = take.locate(example.label) if example.label else example.segments
-        takes.append(replace(take, segments=segments))
+        takes.append(replace(take, segments=segments, name=str(example.recording)))
     seen = {segment.label for take in takes for segment in take.segments}
     if unseen := sorted(set(dataset.actions) - seen):
         raise InputError(f"nobody is seen in any recording of {unseen}")
@@ -111,7 +116,7 @@ def load_takes(dataset: Dataset, cache: FootageCache) -> list[Take]:
 
 def _main_tracks(footage: Footage) -> list[int]:
     """The most prominent track, and those that carry on where it was lost."""
-    prominence = np.bincount(footage.tracks, weights=body_scale(footage.keypoints))
+    prominence = np.bincount(footage.tracks, weights=footage.layout.scale(footage.keypoints))
     taken = np.zeros(len(footage.stamps), bool)
     tracks = []
     for track in sorted(set(footage.tracks.tolist()), key=lambda track: -prominence[track]):

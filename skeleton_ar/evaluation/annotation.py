@@ -1,4 +1,4 @@
-"""Draws skeletons and their actions on a frame."""
+"""Draws skeletons, their actions and cues on a frame."""
 
 from collections.abc import Iterable
 
@@ -32,6 +32,17 @@ def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event]) -> P
             cv2.circle(canvas, points[joint], unit, (255, 255, 255), -1, cv2.LINE_AA)
         caption = f"{track}: {labels[track]}" if track in labels else str(track)
         _caption(canvas, caption, bounding_box(keypoints, scores), colour, unit)
+    return canvas
+
+
+def with_cue(image: Pixels, text: str, recording: bool) -> Pixels:
+    """A preview for the performer: as in a mirror, and legible from across the room."""
+    canvas, (height, width) = cv2.flip(image, 1), image.shape[:2]
+    colour = (220, 40, 40) if recording else _INK
+    cv2.rectangle(canvas, (0, 0), (width, height), colour, max(width // 40, 1))
+    cv2.rectangle(canvas, (0, 0), (width, width // 9), colour, -1)
+    place, white = (width // 30, width // 12), (255, 255, 255)
+    cv2.putText(canvas, text, place, _FONT, width / 400, white, max(width // 200, 1), cv2.LINE_AA)
     return canvas
 
 

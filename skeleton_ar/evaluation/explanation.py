@@ -35,7 +35,7 @@ def explain(recognizer: Recognizer, footage: Footage, at: float | None = None) -
         raise InputError("nobody is seen in it")
     picks = _at_peaks(recognizer, moments) if at is None else _at_time(recognizer, moments, at)
     manifest, classifier = recognizer.manifest, recognizer.classifier
-    explanations = []
+    network, explanations = classifier.network, []
     for stamp, people in recognizer.windows(footage.replay()):
         for keyframes, clip in people:
             if clip and (label := picks.get((stamp, keyframes.track))) is not None:
@@ -47,7 +47,7 @@ def explain(recognizer: Recognizer, footage: Footage, at: float | None = None) -
                     manifest.window.seconds,
                     {"keyframe": chosen, "temporal": manifest.clip_steps},
                     manifest.crop.trimmed(clip.crops),
-                    grad_cam(classifier.network, classifier.inputs(keyframes, clip), label),
+                    grad_cam(network, classifier.inputs(keyframes, clip), label) if network else {},
                 )
                 explanations.append(explanation)
     return explanations

@@ -11,54 +11,48 @@ from skeleton_ar.core.event import Event
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.dataset import Dataset, Example
-from skeleton_ar.data.footage import Footage, FootageCache
-from skeleton_ar.evaluation.metrics import Matches, edit_score, frame_accuracy, match_segments
+from skeleton_ar.data.extraction import FootageCache
+from skeleton_ar.data.footage import Footage
+from skeleton_ar.evaluation.timed_scores import TIMED_KEYS, timed_scores
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.online.recognizer import Moment, Recognizer
 
-_OVERLAPS = (10, 25, 50)
 _FORCED_KEYS = ("forced_accuracy", "forced_accuracy_skeleton", "forced_accuracy_video")
 
 
-def score_keys(dataset: Dataset) -> tuple[str, ...]:
+def score_keys(dataset: Dataset, manifest: Manifest) -> tuple[str, ...]:
     """The scores that `score_dataset` gives for this data set."""
     timed = {example.label is None for example in dataset.examples}
     if len(timed) > 1:
         raise InputError("the table mixes timed rows with whole clips; score each kind apart")
     if timed.pop():
-        return ("accuracy", "edit", *(f"f1@{overlap}" for overlap in _OVERLAPS))
-    return ("accuracy", *(_FORCED_KEYS if dataset.actions else ()))
+        return TIMED_KEYS
+    forced = (
+        _FORCED_KEYS if "action" in manifest.parts and any(dataset.filmed) else _FORCED_KEYS[:1]
+    )
+    return ("accuracy", *(forced if dataset.actions else ()))
 
 
 def score_dataset(
     dataset: Dataset, recognizer: Recognizer, cache: FootageCache
 ) -> dict[str, float]:
-    keys, labels = score_keys(dataset), recognizer.manifest.labels
-    if unknown := sorted(set(dataset.actions) - set(labels)):
-        raise InputError(f"the model doesn't know {unknown}; its labels are {list(labels)}")
-    score = _score_timed if "edit" in keys else _score_clips
-    scores = score(dataset.footage(cache, "Scoring"), recognizer)
-    return {key: round(value, 2) for key, value in zip(keys, scores, strict=True)}
+    examples = dataset.footage(cache, "Scoring")
+    if dataset.examples[0].label:
+        return dict(
+            zip(("accuracy", *_FORCED_KEYS), _score_clips(examples, recognizer), strict=False)
+        )
+    return timed_scores(
+        (
+            example.segments,
+            [event.to_segment() for event in finished_events(recognizer, footage, example.track)],
+            footage.stamps / SECOND,
+        )
+        for example, footage in examples
+    )
 
 
 def finished_events(recognizer: Recognizer, footage: Footage, track: int | None) -> list[Event]:
     return [each for each in recognizer.events(footage.replay()) if track in (None, each.track)]
-
-
-def _score_timed(
-    examples: Iterable[tuple[Example, Footage]], recognizer: Recognizer
-) -> list[float]:
-    accuracies, edits, matches = [], [], dict.fromkeys(_OVERLAPS, Matches())
-    for example, footage in examples:
-        found = [
-            event.to_segment() for event in finished_events(recognizer, footage, example.track)
-        ]
-        times = (footage.stamps / SECOND).tolist()
-        accuracies.append(frame_accuracy(example.segments, found, times))
-        edits.append(edit_score(example.segments, found))
-        for overlap in _OVERLAPS:
-            matches[overlap] += match_segments(example.segments, found, overlap / 100)
-    return [fmean(accuracies), fmean(edits), *(each.f_score() for each in matches.values())]
 
 
 def _score_clips(

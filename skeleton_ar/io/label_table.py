@@ -3,15 +3,20 @@
 import csv
 import io
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.segment import BACKGROUND, Segment
 
 _REQUIRED = ("recording", "label")
 _COLUMNS = (*_REQUIRED, "start", "end", "subject", "topic", "track")
 _SEPARATORS = ",;\t|"
+# A spreadsheet would run a cell that starts like this, unless an apostrophe comes first.
+_FORMULA = r"(?='*[=+\-@])"
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,44 @@ def read_label_table(path: Path) -> list[LabelRow]:
     if not rows:
         raise InputError(f"{path}: has no rows below its header")
     return rows
+
+
+def timed_rows(
+    recording: Path, segments: Sequence[Segment], subject: str = "", track: int | None = None
+) -> list[LabelRow]:
+    """A recording in which nothing happens gets a row too, so that it isn't forgotten."""
+    return [
+        LabelRow("", recording, segment.label, (segment.start, segment.end), subject, track)
+        for segment in segments or [Segment(BACKGROUND, 0, 1)]
+    ]
+
+
+def write_label_table(rows: Iterable[LabelRow], file: TextIO) -> None:
+    """Paths are absolute, so that the table can be saved anywhere."""
+    records = [
+        {
+            "recording": row.recording.resolve(),
+            "label": _guarded(row.label),
+            **dict(
+                zip(("start", "end"), (round(time, 3) for time in row.span or ()), strict=False)
+            ),
+            **({"subject": _guarded(row.subject)} if row.subject else {}),
+            **({} if row.track is None else {"track": row.track}),
+        }
+        for row in rows
+    ]
+    used = [column for column in _COLUMNS if any(column in record for record in records)]
+    writer = csv.DictWriter(file, used, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(records)
+
+
+def _guarded(text: str) -> str:
+    return re.sub(f"^{_FORMULA}", "'", text)
+
+
+def _unguarded(cell: str) -> str:
+    return re.sub(f"^'{_FORMULA}", "", cell)
 
 
 def _records(text: str, path: Path) -> Iterator[tuple[str, dict[str, str]]]:
@@ -73,9 +116,9 @@ def _parse(where: str, cells: dict[str, str], folder: Path) -> LabelRow:
     return LabelRow(
         where,
         folder / Path(cells["recording"].replace("\\", "/")).expanduser(),
-        " ".join(cells["label"].split()),
+        " ".join(_unguarded(cells["label"]).split()),
         span,
-        cells["subject"].casefold().removesuffix(".0"),  # as pandas may save a number
+        _unguarded(cells["subject"]).casefold().removesuffix(".0"),  # as pandas may save a number
         None if track is None else int(track),
     )
 

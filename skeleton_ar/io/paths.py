@@ -1,5 +1,9 @@
 """Checks on the paths that users give."""
 
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from skeleton_ar.core.errors import InputError
@@ -28,3 +32,22 @@ def _check_output(path: Path, source: Path | None, kind: str, suffixes: tuple[st
         raise InputError(f"{path}: the folder {path.parent} doesn't exist")
     if source and source.exists() and path.exists() and path.samefile(source):
         raise InputError(f"{path}: is the video being read; save under another name")
+
+
+def label_folder(dataset: Path, label: str) -> Path:
+    """Where a data set keeps this label's clips."""
+    if not re.fullmatch(r"[^./\\\0][^/\\\0]*", label):
+        raise InputError(
+            f"the label {label!r} can't name a folder: leave out slashes and a first dot"
+        )
+    return dataset / label
+
+
+def distinct_names(paths: Iterable[Path]) -> dict[Path, str]:
+    """Each file's name without its suffix or, where two would be alike, more of its path."""
+    paths = list(dict.fromkeys(paths))
+    stems, root = Counter(path.stem for path in paths), os.path.commonpath(paths)
+    return {
+        path: path.stem if stems[path.stem] == 1 else "-".join(path.relative_to(root).parts)
+        for path in paths
+    }

@@ -24,8 +24,7 @@ def read_video(path: Path) -> Iterator[Frame]:
 
 
 def video_seconds(path: Path) -> float | None:
-    """The length that a file states, for progress bars. Refuses what isn't a video."""
-    next(read_video(path))
+    """The length that a file states, for progress bars."""
     with av.open(str(path.resolve())) as container:
         return container.duration / av.time_base if container.duration else None
 

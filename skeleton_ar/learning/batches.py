@@ -44,7 +44,7 @@ class SkeletonBatches:
         samples = [self._sampler.draw(rng) for _ in range(size)]
         views = [Viewpoint.random(rng, each.mirrored, self._strangeness) for each in samples]
         windows = [
-            augment_skeleton(sample.window, view, rng)
+            augment_skeleton(sample.window, view, rng, self._manifest.layout)
             for sample, view in zip(samples, views, strict=True)
         ]
         return samples, views, torch.from_numpy(self._manifest.describe(Window.stack(windows)))

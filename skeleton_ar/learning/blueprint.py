@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.data.take import Take
 from skeleton_ar.data.window import CHOICES
 from skeleton_ar.learning.presets import PRESETS, Preset
@@ -24,10 +25,13 @@ class Blueprint:
     clips: bool = False
     overlay: bool = False
     init: Manifest | None = None  # whose shape is kept
+    layout: Layout = CAMERA_LAYOUT
 
     def __post_init__(self) -> None:
         if self.variant and self.architecture != "bccn":
             raise InputError("--variant is for --arch bccn")
+        if self.architecture == "skeleton" and (self.size != "cpu" or self.overlay):
+            raise InputError("--arch skeleton has one size and no pictures to draw on")
         if self.clips and self.architecture != "quadruplet":
             raise InputError("--clips is for --arch quadruplet")
         if self.init and (self.variant or self.clips or self.overlay):
@@ -45,12 +49,14 @@ class Blueprint:
         manifest = Manifest(
             labels,
             task,
+            layout=self.layout,
+            joints=self.layout.names,
             selector=preset.selector,
             action=preset.action,
             crop=replace(preset.crop, overlay=self.overlay),
         )
         if init and init.architecture == self.architecture:
-            manifest = replace(init, labels=labels, task=task)
+            manifest = replace(init, labels=labels, task=task, segmenter=None)
         elif init:
             window = replace(init.window, keyframes=manifest.window.keyframes, choice=CHOICES[0])
             manifest = replace(manifest, selector=init.selector, joints=init.joints, window=window)

@@ -7,9 +7,9 @@ from statistics import median
 
 from tqdm import tqdm
 
-from skeleton_ar.core.segment import Segment
 from skeleton_ar.data.take import Take
 from skeleton_ar.evaluation.metrics import Matches, match_segments
+from skeleton_ar.learning.review import Comparison
 from skeleton_ar.learning.team import Team
 from skeleton_ar.models.manifest import Thresholds
 from skeleton_ar.online.recognizer import Moment, Recognizer
@@ -29,7 +29,7 @@ _BETA = 0.7
 
 def calibrate(
     recognizer: Recognizer, takes: Sequence[Take], team: Team
-) -> tuple[Thresholds, Matches]:
+) -> tuple[Thresholds, list[Comparison]]:
     """The best thresholds, and what they find in these takes."""
     default = recognizer.manifest.thresholds
 
@@ -39,24 +39,24 @@ def calibrate(
 
     moments = team.share_out(examine, takes)
 
-    def find(thresholds: Thresholds) -> list[tuple[Sequence[Segment], list[Segment]]]:
+    def find(thresholds: Thresholds) -> list[Comparison]:
         decoded = (recognizer.decode(each, thresholds) for each in moments)
         found = ([event.to_segment() for event in events] for events in decoded)
         return list(zip((take.segments for take in takes), found, strict=True))
-
-    def matches(thresholds: Thresholds) -> Matches:
-        return sum((match_segments(*pair, _MIN_IOU) for pair in find(thresholds)), Matches())
 
     def merit(thresholds: Thresholds) -> float:
         departure = sum(
             price * abs(getattr(thresholds, name) - getattr(default, name))
             for name, (_, price) in _CANDIDATES.items()
         )
-        return matches(thresholds).f_score(_BETA) - departure
+        return total_matches(find(thresholds)).f_score(_BETA) - departure
 
-    grid = itertools.product(*(values for values, _ in _CANDIDATES.values()))
+    varied = {name: values for name, (values, _) in _CANDIDATES.items()}
+    if recognizer.classifier.network is None:
+        del varied["video_weight"]
+    grid = itertools.product(*varied.values())
     best = max(
-        (replace(default, **dict(zip(_CANDIDATES, each, strict=True))) for each in grid), key=merit
+        (replace(default, **dict(zip(varied, each, strict=True))) for each in grid), key=merit
     )
     delays = [
         segment.start - true.start
@@ -67,4 +67,8 @@ def calibrate(
     if delays:
         lead = min(median(delays), recognizer.manifest.window.seconds)
         best = replace(best, lead_seconds=round(lead, 2))
-    return best, matches(best)
+    return best, find(best)
+
+
+def total_matches(comparisons: Sequence[Comparison]) -> Matches:
+    return sum((match_segments(*pair, _MIN_IOU) for pair in comparisons), Matches())

@@ -8,6 +8,7 @@ import numpy as np
 from skeleton_ar.core import joints
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.body import body_relative, mirror_image
+from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
 from skeleton_ar.learning.drawn_takes import drawn_takes
@@ -24,6 +25,8 @@ def distractors(takes: Sequence[Take], seed: int) -> list[Take]:
 
     Others are left out, since the user's actions may well be drinking or waving.
     """
+    if not takes or takes[0].layout != CAMERA_LAYOUT:
+        return []
     visited = np.concatenate([_hands(take) for take in takes if take.segments])
     visited = np.unique((visited / _GRID_TORSOS).round(), axis=0) * _GRID_TORSOS
     unlike = []

@@ -16,10 +16,7 @@ def split_takes(takes: Sequence[Take]) -> tuple[list[Take], list[Take]]:
     Every label stays in training, so with a single take of each, nothing is held out.
     """
     unlabelled = not any(take.segments for take in takes)
-    filmed = {
-        take.subject for take in takes if take.crops is not None and (take.segments or unlabelled)
-    }
-    subjects = sorted(filmed - {""})
+    subjects = sorted({take.subject for take in takes if take.segments or unlabelled} - {""})
     if len(subjects) > 1:
         aside = set(subjects[::-1][:: round(1 / _SHARE)])
         training = [take for take in takes if take.subject not in aside]

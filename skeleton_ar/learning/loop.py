@@ -43,12 +43,15 @@ class Loop:
             done = state["done"]
         if done == schedule.steps:
             return
-        batches = self._batches(draw, schedule, done)
-        progress = tqdm(
-            batches, stage, schedule.steps, initial=done, mininterval=2, disable=not leads
-        )
         saved, losses = time.monotonic(), deque[float](maxlen=50)
-        with self.workspace.plotting(stage, done) if leads else nullcontext() as curves:
+        with (
+            self.team.helpers(objective.light) as helpers,
+            self.workspace.plotting(stage, done) if leads else nullcontext() as curves,
+        ):
+            batches = self._batches(draw, schedule, done, helpers)
+            progress = tqdm(
+                batches, stage, schedule.steps, initial=done, mininterval=2, disable=not leads
+            )
             for step, batch in enumerate(progress, done):
                 measures = updater.update(step, batch)
                 if curves is None:
@@ -62,14 +65,16 @@ class Loop:
                     self.workspace.save(stage, updater.state() | {"done": step + 1})
                     saved = time.monotonic()
 
-    def _batches(self, draw: Draw, schedule: Schedule, done: int) -> Iterator[tuple[Tensor, ...]]:
+    def _batches(
+        self, draw: Draw, schedule: Schedule, done: int, helpers: int
+    ) -> Iterator[tuple[Tensor, ...]]:
         size = max(math.ceil(schedule.batch / self.team.size), 2)  # batch norm needs two
         steps = _Steps(draw, size, (self.seed, schedule.steps, self.team.rank))
         loader = DataLoader(
             steps,
             batch_size=None,
             sampler=range(done, schedule.steps),
-            num_workers=self.team.helpers,
+            num_workers=helpers,
             worker_init_fn=_start_helper,
         )
         for seed, batch in loader:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from skeleton_ar.core import joints
-from skeleton_ar.learning.sampler import UNLABELLED
+from skeleton_ar.core.segment import UNLABELLED
 from skeleton_ar.models.action_network import ActionInput, ActionNetwork
 from skeleton_ar.models.pooling import MOMENTS, spatial_moments
 from skeleton_ar.models.selector import Selector
@@ -20,6 +20,8 @@ _PRETRAINED_RATE = 0.4
 
 class Objective(nn.Module):
     """Called with a batch, it gives the `loss` and whatever else is worth a curve."""
+
+    light = False  # whether drawing a batch takes about as long as learning from it
 
     def rate_factor(self, parameter: str) -> float:
         """Scales the learning rate of the parameter with this name."""
@@ -33,7 +35,7 @@ def classification(logits: Tensor, labels: Tensor) -> dict[str, Tensor]:
     }
 
 
-def _step_loss(logits: Tensor, labels: Tensor) -> Tensor:
+def step_loss(logits: Tensor, labels: Tensor) -> Tensor:
     """From (batch, steps, classes) and (batch, steps)."""
     losses = nn.functional.cross_entropy(
         logits.flatten(0, 1), labels.flatten(), ignore_index=UNLABELLED, reduction="none"
@@ -42,6 +44,8 @@ def _step_loss(logits: Tensor, labels: Tensor) -> Tensor:
 
 
 class SelectorObjective(Objective):
+    light = True
+
     def __init__(self, selector: Selector, step_weight: float) -> None:
         super().__init__()
         self.selector = selector
@@ -51,7 +55,7 @@ class SelectorObjective(Objective):
     def forward(self, features: Tensor, step_labels: Tensor, labels: Tensor) -> dict[str, Tensor]:
         logits, _, states = self.selector(features)
         measures = classification(logits, labels)
-        measures["loss"] += self._step_weight * _step_loss(self.name_step(states), step_labels)
+        measures["loss"] += self._step_weight * step_loss(self.name_step(states), step_labels)
         return measures
 
 
@@ -96,7 +100,7 @@ class ActionObjective(Objective):
         for name, each in maps.items():
             own = slice(count) if name == "keyframe" else slice(count, None)
             error = measures[f"{name}_joint_error"] = self.finders[name](each, places[:, own])
-            naming = _step_loss(self.namers[name](spatial_moments(each)), frame_labels[:, own])
+            naming = step_loss(self.namers[name](spatial_moments(each)), frame_labels[:, own])
             losses += [self._joint_weight * error, self._step_weight * naming]
         return measures | {"loss": torch.stack(losses).sum()}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,17 +11,24 @@ from skeleton_ar.data.take import Take
 from skeleton_ar.learning.puzzles import PuzzleSpec
 from skeleton_ar.learning.recipe import PuzzleRecipe, Recipe, Schedule
 from skeleton_ar.learning.sidedness import mirror_labels
-from skeleton_ar.models.specs import BccnSpec, QuadrupletSpec, SelectorSpec
+from skeleton_ar.models.specs import (
+    ActionSpec,
+    BccnSpec,
+    QuadrupletSpec,
+    SelectorSpec,
+    SkeletonSpec,
+)
 
 SIZES = ("cpu", "paper")
 _FULL_LENGTH_TAKES = 500
 _SHORTEST_SHARE = 0.25
+_SECONDS_A_STEP = {"selector": 0.04, "action": 0.4}  # of the CPU's BCCN, on two cores
 
 
 @dataclass(frozen=True)
 class Preset:
     recipe: Callable[[Sequence[Take]], Recipe]
-    action: BccnSpec | QuadrupletSpec
+    action: ActionSpec
     selector: SelectorSpec = field(default_factory=SelectorSpec)
     crop: CropSpec = field(default_factory=CropSpec)
     clip_frames: int = 4  # in a quadruplet's piece, where it is a clip
@@ -41,6 +49,11 @@ def _for_cpu(action: Schedule) -> Callable[[Sequence[Take]], Recipe]:
         return Recipe(action=action, mirror=mirror_labels(takes)).with_effort(share)
 
     return recipe
+
+
+def expected_minutes(recipe: Recipe) -> int:
+    seconds = sum(getattr(recipe, part).steps * each for part, each in _SECONDS_A_STEP.items())
+    return math.ceil(seconds * (1 + recipe.final_share) / 60)
 
 
 def _as_published(epochs: int, learning_rate: float) -> Callable[[Sequence[Take]], Recipe]:
@@ -73,6 +86,7 @@ PRESETS = {
         SelectorSpec(embedding=512, hidden=1024, key=512),
         CropSpec(pixels=120, aspect=178 / 120),
     ),
+    ("skeleton", "cpu"): Preset(_for_cpu(Recipe.action), SkeletonSpec()),
     ("quadruplet", "cpu"): Preset(_for_cpu(Schedule(3200, 16, 3e-3)), QuadrupletSpec()),
     ("quadruplet", "paper"): Preset(
         _as_published(epochs=500, learning_rate=0.01),

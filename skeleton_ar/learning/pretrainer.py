@@ -28,6 +28,8 @@ TEST_PUZZLES = 1024
 
 
 class PuzzleObjective(Objective):
+    light = True
+
     def __init__(self, network: Quadruplet, joint_weight: float) -> None:
         super().__init__()
         self.network, self.finder = network, JointFinder(network.encoder.channels)
@@ -92,7 +94,9 @@ def pretrain_model(
             scores["skeleton"] = solved(sorter, draw, schedule.batch, team.device)
     if team.leads:
         record = {"takes": len(training), "recipe": asdict(recipe), "held_out": scores}
-        save_model(output, replace(manifest, training=record), selector, network)
+        save_model(
+            output, replace(manifest, training=record), {"selector": selector, "action": network}
+        )
         workspace.discard_checkpoints()
     return scores
 

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from skeleton_ar.learning.demonstrations import Demonstration
 from skeleton_ar.learning.puzzles import PuzzleSpec
+from skeleton_ar.models.manifest import PARTS
+
+_FULL_LENGTH_STEPS = 300
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Schedule:
 class Recipe:
     selector: Schedule = Schedule(steps=2000, batch=32, learning_rate=3e-3)
     action: Schedule = Schedule(steps=1600, batch=16, learning_rate=3e-3)
+    segmenter: Schedule = Schedule(steps=1500, batch=8, learning_rate=3e-3)
     # The last round, which takes in the held-out people too, as a share of the first.
     final_share: float = 0.7
     # What each label becomes in a mirror. Without it nothing is mirrored, since that
@@ -46,9 +51,12 @@ class Recipe:
     seed: int = 0
 
     def with_effort(self, effort: float) -> Recipe:
-        return replace(
-            self, selector=self.selector.scaled(effort), action=self.action.scaled(effort)
-        )
+        return replace(self, **{part: getattr(self, part).scaled(effort) for part in PARTS})
+
+    def for_demonstrations(self, demonstrations: Sequence[Demonstration]) -> Recipe:
+        """With the segmenter's steps in proportion to the labelled ones, up to the usual number."""
+        share = sum(len(each.segments) for each in demonstrations) / _FULL_LENGTH_STEPS
+        return replace(self, segmenter=Recipe.segmenter.scaled(min(max(share, 0.2), 1)))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Draws training windows as the live graph sees them, labelled by their latest moment."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,9 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from skeleton_ar.core.arrays import Floats, Ints, Pixels
-from skeleton_ar.core.body import body_centre, body_scale
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.core.segment import BACKGROUND, IGNORE, Segment
+from skeleton_ar.core.layout import Layout
+from skeleton_ar.core.segment import BACKGROUND, IGNORE, UNLABELLED, Segment
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.take import Take
 from skeleton_ar.data.window import Window, interpolate
@@ -25,7 +26,6 @@ _TRAILING_SECONDS = 1.0
 _SPEEDS = (0.72, 1.35)
 _FRAME_RATES = (5, 7.5, 10, 10, 15, 30, 30)
 _ATTEMPTS = 1000
-UNLABELLED = -1
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,10 @@ class Sample:
 
 
 def label_at(segments: Sequence[Segment], time: float) -> str:
-    for segment in segments:
-        if segment.start <= time <= segment.end:
+    """`segments` are in order."""
+    index = bisect_left(segments, time, key=lambda segment: segment.end)
+    for segment in segments[index : index + 1]:
+        if segment.start <= time:
             onset = (time - segment.start) / min(segment.duration / _FULL_ONSET_SECONDS, 1)
             if segment.label == IGNORE or onset >= _UNCERTAIN_SECONDS:
                 return segment.label
@@ -110,7 +112,7 @@ class WindowSampler:
             end = other.segments[-1].end if other.segments else other.times[-1]
             before = times[early] - times[early][-1] + end + rng.uniform(0, 0.5)
             indices[early], prelude, scores[early] = _play(other, before)
-            keypoints[early] = _moved_onto(prelude, take.keypoints[0])
+            keypoints[early] = _moved_onto(prelude, take.keypoints[0], take.layout)
             sources[: early.sum()] = [other] * early.sum()
 
         stamps = (-ages * SECOND).astype(np.int64)
@@ -123,7 +125,7 @@ def _play(take: Take, times: Floats) -> tuple[Ints, Floats, Floats]:
     return interpolate(take.times, take.keypoints, take.scores, times)
 
 
-def _moved_onto(keypoints: Floats, pose: Floats) -> Floats:
+def _moved_onto(keypoints: Floats, pose: Floats, layout: Layout) -> Floats:
     """Shift and scale a sequence so that it ends where `pose` stands."""
-    zoom = body_scale(pose) / body_scale(keypoints[-1])
-    return (keypoints - body_centre(keypoints[-1])) * zoom + body_centre(pose)
+    zoom = layout.scale(pose) / layout.scale(keypoints[-1])
+    return (keypoints - layout.centre(keypoints[-1])) * zoom + layout.centre(pose)

@@ -7,6 +7,7 @@ import numpy as np
 
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.body import body_relative, mirror_image
+from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.core.segment import IGNORE, Segment
 from skeleton_ar.data.take import Take
 from skeleton_ar.data.window import interpolate
@@ -22,6 +23,8 @@ def mirror_labels(takes: Sequence[Take]) -> dict[str, str]:
 
     Every action must have been shown on both sides, and no two may favour opposite ones.
     """
+    if not takes or takes[0].layout != CAMERA_LAYOUT:
+        return {}
     signs = defaultdict(list)
     for take in takes:
         for segment in take.segments:

@@ -6,6 +6,7 @@ from numpy.random import Generator
 from skeleton_ar.core import joints
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.body import body_centre, body_scale, mirror_image
+from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.data.window import Window
 from skeleton_ar.learning.viewpoint import Viewpoint
 
@@ -15,7 +16,11 @@ _ARMS = [*joints.ELBOWS, *joints.WRISTS]
 _ERROR_BY_JOINT = np.array([0.5] * 5 + [0.7] * 2 + [1.0] * 2 + [1.2] * 2 + [1.0] * 6)[:, np.newaxis]
 
 
-def augment_skeleton(window: Window, view: Viewpoint, rng: Generator) -> Window:
+def augment_skeleton(
+    window: Window, view: Viewpoint, rng: Generator, layout: Layout = CAMERA_LAYOUT
+) -> Window:
+    if not layout.is_coco:
+        return _augment_points(window, view, rng, layout)
     keypoints, scores = window.keypoints.copy(), window.scores.copy()
     if view.mirrored:
         keypoints, scores = mirror_image(keypoints), scores[:, joints.MIRRORED]
@@ -29,6 +34,19 @@ def augment_skeleton(window: Window, view: Viewpoint, rng: Generator) -> Window:
         _misplace_joints(keypoints, scores, torso, rng)
         _scatter_guesses(keypoints, scores, torso, rng)
         _hide_below(keypoints, scores, view.bottom * torso, rng)
+    return Window(window.stamps, keypoints, scores)
+
+
+def _augment_points(window: Window, view: Viewpoint, rng: Generator, layout: Layout) -> Window:
+    """What can be done without knowing which joint is which."""
+    steps, count, dimensions = window.keypoints.shape
+    keypoints = window.keypoints @ (np.eye(dimensions) + rng.normal(0, 0.08, (dimensions,) * 2))
+    size, scores = float(layout.scale(keypoints).mean()), window.scores.copy()
+    keypoints += rng.normal(0, 0.03 * size, (count, dimensions))
+    if view.strange:
+        keypoints += rng.normal(0, size * rng.uniform(0, 0.015), keypoints.shape)
+        start = rng.integers(steps)
+        scores[start : start + rng.integers(steps), rng.integers(count, size=2)] = 0
     return Window(window.stamps, keypoints, scores)
 
 

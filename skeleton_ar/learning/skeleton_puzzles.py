@@ -49,6 +49,8 @@ class SkeletonPuzzles:
 
 
 class SkeletonPuzzleObjective(Objective):
+    light = True
+
     def __init__(self, selector: Selector) -> None:
         super().__init__()
         self.embed = selector.embed

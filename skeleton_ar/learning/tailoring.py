@@ -1,5 +1,7 @@
-"""Fits a model's window and crop to the actions that it is to learn."""
+"""Fits a model's window and crop, and the takes' weights, to the actions that it is to learn."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,7 +26,18 @@ def tailored(manifest: Manifest, takes: Sequence[Take]) -> Manifest:
     """Slow actions get a longer window, and those close to the body a tighter, cheaper crop."""
     seconds = [each.duration for take in takes for each in take.segments if each.label != IGNORE]
     window = _LONG_WINDOW if np.median(seconds) > _LONG_ACTION_SECONDS else manifest.window
-    return replace(manifest, window=window, crop=_tight(manifest.crop, takes))
+    crop = _tight(manifest.crop, takes) if "action" in manifest.parts else manifest.crop
+    return replace(manifest, window=window, crop=crop)
+
+
+def balanced(takes: Sequence[Take]) -> list[Take]:
+    """Weighted so that a long take counts by its actions, and a rare label is drawn more often."""
+    counts = Counter(segment.label for take in takes for segment in take.segments)
+    usual = np.mean(list(counts.values()))
+    weights = (sum(math.sqrt(usual / counts[s.label]) for s in take.segments) for take in takes)
+    return [
+        replace(take, weight=weight or 1.0) for take, weight in zip(takes, weights, strict=True)
+    ]
 
 
 def _tight(crop: CropSpec, takes: Sequence[Take]) -> CropSpec:

@@ -30,10 +30,19 @@ class Team:
     def leads(self) -> bool:
         return self.rank == 0
 
-    @property
-    def helpers(self) -> int:
-        """Processes that draw batches, which a GPU needs and a CPU has no core for."""
-        return 0 if self.device == "cpu" else min(len(os.sched_getaffinity(0)) - 1, _MAX_HELPERS)
+    @contextmanager
+    def helpers(self, light: bool) -> Iterator[int]:
+        """How many processes draw batches. A CPU gives up a thread only for a light network."""
+        if self.device != "cpu":
+            yield min(len(os.sched_getaffinity(0)) - 1, _MAX_HELPERS)
+            return
+        threads = torch.get_num_threads()
+        spared = int(light and threads > 1)
+        torch.set_num_threads(threads - spared)
+        try:
+            yield spared
+        finally:
+            torch.set_num_threads(threads)
 
     def synchronised(self, network: nn.Module) -> nn.Module:
         """The network, with its gradients averaged over the team."""

@@ -11,12 +11,15 @@ from pathlib import Path
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.io.cache import file_digest, replacing
-from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.manifest import PARTS, Manifest
 
 SHIPPED_MODEL = Path(__file__).parent / "gestures"
 CURVES = "curves"  # the subfolder that training writes for TensorBoard
 _MANIFEST = "manifest.json"
-_PARTS = ("selector", "action")
+_LACKING = {
+    "selector": "can only segment, since nobody was seen in what it was trained on",
+    "segmenter": "has no segmenter. Train a model on a timed table, or use segment --discover",
+}
 
 
 @dataclass(frozen=True)
@@ -26,19 +29,22 @@ class ModelFolder:
     hash: int  # 32 bits that tell one model's weights from another's
 
     @classmethod
-    def open(cls, path: Path = SHIPPED_MODEL, *, to_run: bool = True) -> ModelFolder:
+    def open(cls, path: Path = SHIPPED_MODEL, *, needs: str | None = "selector") -> ModelFolder:
+        """`needs` is the part that is to run, if any."""
         if not (path / _MANIFEST).is_file():
             raise InputError(f"{path}: is not a model folder, since it has no {_MANIFEST}")
         try:
             stored = json.loads((path / _MANIFEST).read_bytes())
             manifest = Manifest.from_dict(stored)
-            digests = {part: str(stored["sha256"][part]) for part in _PARTS}
+            digests = {part: str(stored["sha256"][part]) for part in manifest.parts}
         except KeyError as error:
             raise InputError(f"{path}: {_MANIFEST} lacks the field {error}") from error
         except (InputError, ValueError, TypeError) as error:
             raise InputError(f"{path}: {_MANIFEST} can't be used: {error}") from error
-        if to_run and manifest.task != "actions":
+        if needs and manifest.task == "puzzles":
             raise InputError(f"{path}: is pretrained only; teach it actions with train --init")
+        if needs and needs not in manifest.parts:
+            raise InputError(f"{path}: {_LACKING[needs]}")
         combined = hashlib.sha256("".join(digests.values()).encode()).digest()
         folder = cls(path, manifest, int.from_bytes(combined[:4], "big"))
         for part, digest in digests.items():
@@ -55,7 +61,8 @@ def prepare_model_output(path: Path, task: str = "actions") -> None:
     """Make sure, before any long work, that a model can go there and replace only its like."""
     if path.is_dir() and any(entry.name != CURVES for entry in path.iterdir()):
         try:
-            if (present := ModelFolder.open(path, to_run=False).manifest.task) != task:
+            present = ModelFolder.open(path, needs=None).manifest.task
+            if present != task and "puzzles" in (present, task):
                 raise InputError(f"{path}: holds a model of {present}")
         except InputError as error:
             raise InputError(f"{error}; choose a new or empty folder for the model") from error
@@ -71,3 +78,5 @@ def write_model(path: Path, manifest: Manifest, parts: Mapping[str, bytes]) -> N
     with ExitStack() as stack:
         for name, content in files.items():
             stack.enter_context(replacing(path / name)).write_bytes(content)
+    for part in set(PARTS) - parts.keys():
+        (path / f"{part}.safetensors").unlink(missing_ok=True)

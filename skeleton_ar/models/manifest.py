@@ -7,15 +7,24 @@ from typing import Any
 
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.core.joints import COCO_JOINTS, MIN_JOINT_SCORE, joint_indices
+from skeleton_ar.core.joints import COCO_JOINTS, MIN_JOINT_SCORE
+from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.features import feature_count, skeleton_features
 from skeleton_ar.data.window import Window, WindowSpec
-from skeleton_ar.models.specs import ACTION_SPECS, BccnSpec, QuadrupletSpec, SelectorSpec
+from skeleton_ar.models.specs import (
+    ACTION_SPECS,
+    ActionSpec,
+    BccnSpec,
+    SegmenterSpec,
+    SelectorSpec,
+    SkeletonSpec,
+)
 
 FORMAT_VERSION = 2
 ARCHITECTURES = tuple(ACTION_SPECS)
+PARTS = ("selector", "action", "segmenter")
 _MAX_SECONDS = 60
 
 
@@ -43,30 +52,44 @@ class Thresholds:
 @dataclass(frozen=True)
 class Manifest:
     labels: tuple[str, ...]
-    task: str = "actions"  # or "puzzles", for a model that only training can start from
+    # Or "steps" for a model that only segments, or "puzzles" for one to start training from.
+    task: str = "actions"
     pose_backend: str = "blazepose"  # what it was trained with; it runs with either
-    joints: tuple[str, ...] = COCO_JOINTS
+    layout: Layout = CAMERA_LAYOUT
+    joints: tuple[str, ...] = COCO_JOINTS  # those of the layout that the selector sees
     window: WindowSpec = field(default_factory=WindowSpec)
     crop: CropSpec = field(default_factory=CropSpec)
     selector: SelectorSpec = field(default_factory=SelectorSpec)
-    action: BccnSpec | QuadrupletSpec = field(default_factory=BccnSpec)
+    action: ActionSpec = field(default_factory=BccnSpec)
+    segmenter: SegmenterSpec | None = None
     thresholds: Thresholds = field(default_factory=Thresholds)
     training: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.task == "actions" and (len(self.labels) < 2 or self.labels[0] != BACKGROUND):
+        if self.task != "puzzles" and (len(self.labels) < 2 or self.labels[0] != BACKGROUND):
             raise InputError(f"labels must be {BACKGROUND!r} and some actions, not {self.labels}")
-        if unknown := set(self.joints) - set(COCO_JOINTS):
-            raise InputError(f"joints {sorted(unknown)} are not COCO joints")
+        if unknown := set(self.joints) - set(self.layout.names):
+            raise InputError(f"joints {sorted(unknown)} are not in the layout")
 
     @property
     def architecture(self) -> str:
         return next(name for name, kind in ACTION_SPECS.items() if isinstance(self.action, kind))
 
     @property
+    def parts(self) -> list[str]:
+        """The networks that the model has."""
+        live = self.task != "steps"
+        present = {
+            "selector": live,
+            "action": live and not isinstance(self.action, SkeletonSpec),
+            "segmenter": self.segmenter is not None,
+        }
+        return [part for part in PARTS if present[part]]
+
+    @property
     def features(self) -> int:
         """How many numbers describe a skeleton."""
-        return feature_count(len(self.joints), self.selector.dimensions)
+        return feature_count(len(self.joints), self.layout.dimensions)
 
     @property
     def clip_steps(self) -> list[int]:
@@ -75,7 +98,14 @@ class Manifest:
 
     def describe(self, window: Window) -> Floats:
         """The skeleton features that this model's networks take."""
-        return skeleton_features(window, joint_indices(self.joints), self.selector.min_score)
+        joints = [self.layout.names.index(name) for name in self.joints]
+        return skeleton_features(window, joints, self.selector.min_score, self.layout)
+
+    def require_input(self, layout: Layout, filmed: bool = True, part: str = "selector") -> None:
+        """Refuse a recording that this part of the model can't use."""
+        self.layout.require(layout, "the model needs")
+        if part == "segmenter" and self.segmenter and self.segmenter.appearance and not filmed:
+            raise InputError("has no pictures, but the model learned its steps from videos")
 
     def to_dict(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, "architecture": self.architecture, **asdict(self)}
@@ -95,11 +125,13 @@ class Manifest:
             labels=tuple(stored["labels"]),
             task=stored["task"],
             pose_backend=stored["pose_backend"],
+            layout=Layout(**_with_tuples(stored["layout"])),
             joints=tuple(stored["joints"]),
             window=WindowSpec(**stored["window"]),
             crop=CropSpec(**stored["crop"]),
             selector=SelectorSpec(**stored["selector"]),
             action=ACTION_SPECS[architecture](**_with_tuples(stored["action"])),
+            segmenter=stored["segmenter"] and SegmenterSpec(**stored["segmenter"]),
             thresholds=Thresholds(**stored["thresholds"]),
             training=stored["training"],
         )
@@ -111,7 +143,8 @@ def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     selector = {"min_score": MIN_JOINT_SCORE, "standardise": False, **stored["selector"]}
     thresholds = {"late_seconds": 0.0, **stored["thresholds"]}
     changed = {"selector": selector, "action": action, "thresholds": thresholds}
-    return stored | {"format_version": 2, "task": "actions", **changed}
+    added = {"task": "actions", "layout": asdict(CAMERA_LAYOUT), "segmenter": None}
+    return stored | changed | added | {"format_version": 2}
 
 
 def _with_tuples(stored: dict[str, Any]) -> dict[str, Any]:

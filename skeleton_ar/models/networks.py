@@ -1,18 +1,24 @@
 """Building a manifest's networks, and moving their weights to and from files."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import safetensors.torch
 from torch import nn
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.data.features import feature_count
 from skeleton_ar.models.action_network import ActionNetwork
 from skeleton_ar.models.bccn import Bccn
 from skeleton_ar.models.folder import ModelFolder, write_model
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.quadruplet import Quadruplet
+from skeleton_ar.models.segmenter import Segmenter
 from skeleton_ar.models.selector import Selector
-from skeleton_ar.models.specs import QuadrupletSpec
+from skeleton_ar.models.specs import BccnSpec, QuadrupletSpec
+
+Network = TypeVar("Network", bound=nn.Module)
 
 
 def build_selector(manifest: Manifest) -> Selector:
@@ -20,35 +26,43 @@ def build_selector(manifest: Manifest) -> Selector:
     return Selector(features=manifest.features, classes=classes, spec=manifest.selector)
 
 
-def build_action(manifest: Manifest) -> ActionNetwork:
-    classes, keyframes = len(manifest.labels), manifest.window.keyframes
-    spec = manifest.action
-    if isinstance(spec, QuadrupletSpec):
-        return Quadruplet(classes=classes, spec=spec)
-    return Bccn(classes=classes, keyframes=keyframes, features=manifest.features, spec=spec)
+def build_action(manifest: Manifest) -> ActionNetwork | None:
+    classes, keyframes, spec = len(manifest.labels), manifest.window.keyframes, manifest.action
+    if isinstance(spec, BccnSpec):
+        return Bccn(classes=classes, keyframes=keyframes, features=manifest.features, spec=spec)
+    return Quadruplet(classes=classes, spec=spec) if isinstance(spec, QuadrupletSpec) else None
+
+
+def build_segmenter(manifest: Manifest) -> Segmenter:
+    layout, spec = manifest.layout, manifest.segmenter
+    assert spec is not None
+    features = feature_count(len(layout.names), layout.dimensions) + spec.appearance
+    return Segmenter(features=features, classes=len(manifest.labels), spec=spec)
 
 
 def load_selector(model: ModelFolder) -> Selector:
-    selector = build_selector(model.manifest)
-    _load(selector, model.weights("selector"))
-    return selector
+    return _loaded(build_selector(model.manifest), model.weights("selector"))
 
 
-def load_action(model: ModelFolder) -> ActionNetwork:
+def load_action(model: ModelFolder) -> ActionNetwork | None:
     action = build_action(model.manifest)
-    _load(action, model.weights("action"))
-    return action
+    return _loaded(action, model.weights("action")) if action else None
 
 
-def save_model(path: Path, manifest: Manifest, selector: Selector, action: ActionNetwork) -> None:
-    write_model(path, manifest, {"selector": _serialise(selector), "action": _serialise(action)})
+def load_segmenter(model: ModelFolder) -> Segmenter:
+    return _loaded(build_segmenter(model.manifest), model.weights("segmenter"))
 
 
-def _load(network: nn.Module, path: Path) -> None:
+def save_model(path: Path, manifest: Manifest, networks: Mapping[str, nn.Module]) -> None:
+    write_model(path, manifest, {part: _serialise(networks[part]) for part in manifest.parts})
+
+
+def _loaded(network: Network, path: Path) -> Network:
     try:
         network.load_state_dict(safetensors.torch.load_file(path))
     except RuntimeError as error:
         raise InputError(f"{path}: doesn't fit the network that the manifest describes") from error
+    return network
 
 
 def _serialise(network: nn.Module) -> bytes:

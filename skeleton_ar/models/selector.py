@@ -71,10 +71,14 @@ def choose_keyframes(attention: Tensor, spec: WindowSpec) -> Tensor:
 def embedding(features: int, width: int, *, standardise: bool = True) -> nn.Sequential:
     """From (batch, features, steps) to (batch, width, steps)."""
     return nn.Sequential(
-        *([nn.BatchNorm1d(features, eps=_LEAST_VARIANCE, affine=False)] if standardise else []),
+        *([standardiser(features)] if standardise else []),
         *_convolution(features, width, kernel=3),
         *_convolution(width, width, kernel=5),
     )
+
+
+def standardiser(features: int) -> nn.Module:
+    return nn.BatchNorm1d(features, eps=_LEAST_VARIANCE, affine=False)
 
 
 def _convolution(inputs: int, outputs: int, *, kernel: int) -> list[nn.Module]:

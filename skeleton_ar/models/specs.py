@@ -14,7 +14,6 @@ class SelectorSpec:
     embedding: int = 96
     hidden: int = 96
     key: int = 48
-    dimensions: int = 2  # of a joint
     # Where a pose model guesses a hidden joint is mostly right. Beyond the picture, it scores 0.
     min_score: float = 0.01
     standardise: bool = True  # each feature, so that the head's small movements count too
@@ -71,7 +70,25 @@ class QuadrupletSpec:
         return window.evenly(self.clip_frames if self.clip_frames > 1 else 0)
 
 
-ACTION_SPECS: dict[str, type[BccnSpec | QuadrupletSpec]] = {
+@dataclass(frozen=True)
+class SkeletonSpec:
+    """No action network: the selector's classifier decides alone."""
+
+    def clip_steps(self, window: WindowSpec) -> range:
+        return range(0)
+
+
+@dataclass(frozen=True)
+class SegmenterSpec:
+    appearance: int = 0  # how many such features it takes besides the skeleton's
+    width: int = 48
+    layers: int = 7  # each sees twice as far as the one before
+    stages: int = 2
+
+
+ActionSpec = BccnSpec | QuadrupletSpec | SkeletonSpec
+ACTION_SPECS: dict[str, type[ActionSpec]] = {
     "bccn": BccnSpec,
     "quadruplet": QuadrupletSpec,
+    "skeleton": SkeletonSpec,
 }

@@ -12,8 +12,8 @@ from skeleton_ar.online.fusion import Evidence, needs_video
 
 
 class ActionClassifier:
-    def __init__(self, network: ActionNetwork, manifest: Manifest, device: str) -> None:
-        self.network = network.eval().to(device)
+    def __init__(self, network: ActionNetwork | None, manifest: Manifest, device: str) -> None:
+        self.network = network.eval().to(device) if network else None
         self._manifest = manifest
         self._device = device
 
@@ -23,7 +23,7 @@ class ActionClassifier:
 
     @torch.inference_mode()
     def examine(self, keyframes: Keyframes, clip: Clip | None) -> Evidence:
-        if clip is None:
+        if clip is None or self.network is None:
             return Evidence(keyframes, None)
         logits = self.network(self.inputs(keyframes, clip)).logits
         return Evidence(keyframes, logits[0].cpu().numpy())

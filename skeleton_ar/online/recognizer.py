@@ -36,7 +36,7 @@ class Recognizer:
 
     @classmethod
     def from_networks(
-        cls, manifest: Manifest, selector: Selector, action: ActionNetwork, device: str
+        cls, manifest: Manifest, selector: Selector, action: ActionNetwork | None, device: str
     ) -> Recognizer:
         return cls(
             manifest,

@@ -23,6 +23,7 @@ from skeleton_ar.online.image_ring import ImageRing
 from skeleton_ar.ros.messages import EVENT_QOS, IMAGE_QOS, POINTS_QOS, image_message, stamp_of
 from skeleton_ar.ros.model_node import ModelNode
 from skeleton_ar.ros.stage_node import run_node
+from skeleton_ar.ros.topics import explain_silence, subscribe_when_published
 
 # Topics aren't ordered among themselves, so a result can overtake what it was made from.
 _OVERTAKING_SECONDS = 0.1
@@ -44,15 +45,17 @@ class ActionNode(ModelNode):
         self._last_result = time.monotonic()
 
         self.diagnostics.counters["substituted_frames"] = lambda: self._crops.substituted
-        self.diagnostics.explain_silence = lambda: self.explain_silence("keyframes", PointCloud2)
+        self.diagnostics.explain_silence = lambda: explain_silence(self, "keyframes", PointCloud2)
         # On the steady clock, since simulated time stops when a bag does.
         self.create_timer(0.5, self._end_stalled, clock=Clock(clock_type=ClockType.STEADY_TIME))
         cropper = self.start_worker(self._cut_crops, "dropped_skeletons", capacity=4)
         classifier = self.start_worker(self._classify, "dropped")
         self.create_subscription(PointCloud2, "skeletons", cropper.submit, POINTS_QOS)
         self.create_subscription(PointCloud2, "keyframes", classifier.submit, POINTS_QOS)
-        self.subscribe_to_images(
-            lambda image: self._images.add(stamp_of(image), len(image.data), image)
+        subscribe_when_published(
+            self,
+            "image_raw",
+            lambda image: self._images.add(stamp_of(image), len(image.data), image),
         )
 
     def close(self, executor: SingleThreadedExecutor) -> None:

@@ -47,7 +47,7 @@ def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
         for argument in ARGUMENTS
         if arguments.get(argument.name, argument.default) != argument.default
     }
-    namespace = _absolute_name("namespace", given.get("namespace", NAMESPACE))
+    namespace = absolute_name("namespace", given.get("namespace", NAMESPACE))
     if "source" in given and "topic" in given:
         raise InputError("give a source or a topic, not both")
     if "video" in given:
@@ -57,7 +57,7 @@ def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
         check_params_file(Path(given["params_file"]), namespace)
     if not {"source", "topic", "video", "params_file"} & given.keys() and window_obstacle():
         given["video"] = SAMPLE_OUTPUT
-    topic = _absolute_name("topic", given["topic"]) if "topic" in given else None
+    topic = absolute_name("topic", given["topic"]) if "topic" in given else None
     return [
         NodePlan(
             name,
@@ -71,7 +71,7 @@ def plan_graph(arguments: Mapping[str, str]) -> list[NodePlan]:
     ]
 
 
-def _absolute_name(what: str, name: str) -> str:
+def absolute_name(what: str, name: str) -> str:
     absolute = "/" + name.strip("/")
     if not _ROS_NAME.fullmatch(absolute) and (what, absolute) != ("namespace", "/"):
         raise InputError(f"{what} {name!r} is no ROS name: use letters, digits, _ and /")

@@ -10,6 +10,7 @@ from skeleton_ar.online.skeleton_buffer import SkeletonBuffer, Windows
 from skeleton_ar.ros.messages import POINTS_QOS, cloud_message, stamp_of
 from skeleton_ar.ros.model_node import ModelNode
 from skeleton_ar.ros.stage_node import run_node
+from skeleton_ar.ros.topics import explain_silence
 
 
 class KeyframeSelectorNode(ModelNode):
@@ -19,7 +20,7 @@ class KeyframeSelectorNode(ModelNode):
         self._buffer = SkeletonBuffer(self.manifest.window)
         self._selector = KeyframeSelector(load_selector(self.model), self.manifest, self.device)
         self._worker = self.start_worker(self._select, "dropped")
-        self.diagnostics.explain_silence = lambda: self.explain_silence("skeletons", PointCloud2)
+        self.diagnostics.explain_silence = lambda: explain_silence(self, "skeletons", PointCloud2)
         self.create_subscription(PointCloud2, "skeletons", self.guarded(self._store), POINTS_QOS)
 
     def _store(self, cloud: PointCloud2) -> None:

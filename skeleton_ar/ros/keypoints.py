@@ -8,6 +8,7 @@ from skeleton_ar.pose.people_finder import PeopleFinder
 from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.ros.messages import POINTS_QOS, cloud_message, to_frame
 from skeleton_ar.ros.stage_node import StageNode, run_node
+from skeleton_ar.ros.topics import explain_silence, subscribe_when_published
 
 
 class KeypointsNode(StageNode):
@@ -24,8 +25,10 @@ class KeypointsNode(StageNode):
         self._finder = PeopleFinder(create_estimator(pose))
         self._out_of_order = 0
         self.diagnostics.counters["out_of_order"] = lambda: self._out_of_order
-        self.diagnostics.explain_silence = lambda: self.explain_silence("image_raw", Image)
-        self.subscribe_to_images(self.start_worker(self._find_people, "dropped").submit)
+        self.diagnostics.explain_silence = lambda: explain_silence(self, "image_raw", Image)
+        subscribe_when_published(
+            self, "image_raw", self.start_worker(self._find_people, "dropped").submit
+        )
 
     def _find_people(self, image: Image) -> None:
         if (skeletons := self._finder.find(to_frame(image))) is None:

@@ -2,6 +2,8 @@
 
 import torch
 
+from skeleton_ar.core.errors import about
+from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
 from skeleton_ar.pose.device import resolve_device
 from skeleton_ar.ros.stage_node import StageNode
@@ -14,4 +16,6 @@ class ModelNode(StageNode):
         torch.set_num_threads(1)
         self.model = ModelFolder.open(self.path_setting("model") or SHIPPED_MODEL)
         self.manifest = self.model.manifest
+        with about("a camera"):
+            self.manifest.require_input(CAMERA_LAYOUT)
         self.device = resolve_device(self.settings["device"])

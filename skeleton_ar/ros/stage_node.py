@@ -13,15 +13,12 @@ import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
-from sensor_msgs.msg import Image
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.online.worker import Worker
 from skeleton_ar.ros.diagnostics import Diagnostics
 from skeleton_ar.ros.graph import NAMESPACE
-from skeleton_ar.ros.messages import IMAGE_QOS
 from skeleton_ar.ros.parameters import PARAMETERS, Parameter
 from skeleton_ar.ros.signals import note_signals
 
@@ -64,32 +61,6 @@ class StageNode(Node):
         self._workers.append(worker)
         self.diagnostics.counters[counter] = lambda: worker.dropped
         return worker
-
-    def subscribe_to_images(self, callback: Callable[[Image], None]) -> None:
-        """Wait for the camera, and match its reliability: either kind fails with the other."""
-        topic = self.resolve_topic_name("image_raw")
-
-        def subscribe_if_published() -> None:
-            if publishers := self.get_publishers_info_by_topic(topic):
-                timer.cancel()
-                offers = {publisher.qos_profile.reliability for publisher in publishers}
-                reliability = offers.pop() if len(offers) == 1 else ReliabilityPolicy.BEST_EFFORT
-                qos = QoSProfile(depth=IMAGE_QOS.depth, reliability=reliability)
-                self.create_subscription(Image, topic, callback, qos)
-
-        timer = self.create_timer(0.1, subscribe_if_published)
-
-    def explain_silence(self, topic: str, kind: type) -> str:
-        """Why there is no input, with the topics of its type if nobody publishes it."""
-        topic = self.resolve_topic_name(topic)
-        if self.count_publishers(topic):
-            return f"Nothing arrives on {topic}"
-        others = [
-            name
-            for name, kinds in self.get_topic_names_and_types()
-            if f"sensor_msgs/msg/{kind.__name__}" in kinds and self.count_publishers(name)
-        ]
-        return f"Nobody publishes {topic}. {kind.__name__} topics: {', '.join(others) or 'none'}"
 
     def close(self, executor: SingleThreadedExecutor) -> None:
         """Runs once spinning has stopped, while the node can still publish."""

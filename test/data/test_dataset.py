@@ -6,7 +6,7 @@ import pytest
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.segment import Segment
-from skeleton_ar.data import footage
+from skeleton_ar.data import extraction
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.take import load_takes
@@ -27,11 +27,11 @@ def table(folder, rows):
 
 
 def cache():
-    return footage.FootageCache(PoseSettings("blazepose"), CropSpec())
+    return extraction.FootageCache(PoseSettings("blazepose"), CropSpec())
 
 
 def test_a_folder_without_labels_is_refused(folder):
-    with pytest.raises(InputError, match="no videos in folders"):
+    with pytest.raises(InputError, match="no recordings in folders"):
         Dataset.read(folder)
 
 
@@ -80,7 +80,7 @@ def test_poses_are_extracted_once_whatever_the_file_is_called(
     swipe_and_wave, tmp_path, monkeypatch
 ):
     first = cache().load(swipe_and_wave[0])
-    monkeypatch.delattr(footage, "create_estimator")
+    monkeypatch.delattr(extraction, "create_estimator")
     second = cache().load(shutil.copy(swipe_and_wave[0], tmp_path / "copy.mp4"))
     assert len(first.crops) == len(first.stamps)
     np.testing.assert_equal(vars(second), vars(first))

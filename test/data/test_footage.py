@@ -1,7 +1,7 @@
 import numpy as np
 
 from skeleton_ar.data.crops import CropFramer, CropSpec
-from skeleton_ar.data.footage import FootageCache
+from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.io.video import read_video
 from skeleton_ar.pose.settings import PoseSettings
 

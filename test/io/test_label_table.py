@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.io.label_table import read_label_table
+from skeleton_ar.core.segment import Segment
+from skeleton_ar.io.label_table import read_label_table, timed_rows, write_label_table
 
 HEADER = "recording,label,start,end\n"
 
@@ -54,3 +57,12 @@ def test_a_subject_is_one_person_however_it_is_written(tmp_path):
 def test_another_encoding_is_named(tmp_path):
     with pytest.raises(InputError, match="UTF-8"):
         read(tmp_path, HEADER + "a.mp4,grüßen,1,2", "cp1252")
+
+
+@pytest.mark.parametrize("label", ["=1+1", "-x", "'@a", 'a, "b"', "it's"])
+def test_a_written_table_reads_back_and_holds_no_formula(tmp_path, label):
+    with (tmp_path / "t.csv").open("w") as file:
+        write_label_table(timed_rows(tmp_path / "a.mp4", [Segment(label, 0, 0.1 + 0.2)]), file)
+    (row,) = read_label_table(tmp_path / "t.csv")
+    assert (row.recording, row.label, row.span) == (tmp_path / "a.mp4", label, (0, 0.3))
+    assert not re.search(",[=+@-]", (tmp_path / "t.csv").read_text())

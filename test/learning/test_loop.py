@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -65,7 +67,7 @@ def test_tensorboard_shows_each_step_once_even_after_steps_are_lost(tmp_path):
 
 def test_batches_are_the_same_when_other_processes_draw_them(tmp_path, monkeypatch):
     alone = train(tmp_path / "a")
-    monkeypatch.setattr(Team, "helpers", 2)
+    monkeypatch.setattr(Team, "helpers", lambda *_: nullcontext(2))
     torch.testing.assert_close(train(tmp_path / "b").state_dict(), alone.state_dict())
 
 

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.layout import Layout
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.learning.batches import SkeletonBatches, VideoBatches
 from skeleton_ar.learning.blueprint import Blueprint
@@ -52,11 +53,10 @@ def test_every_network_trains_a_step(blueprint):
 
 
 def test_the_papers_selector_trains_on_3d_joints():
-    manifest = PAPER.manifest(LABELS)
-    manifest = replace(manifest, selector=replace(manifest.selector, dimensions=3))
+    manifest = replace(PAPER, layout=Layout(dimensions=3)).manifest(LABELS)
     take = gesture_take(segments=(Segment("wave", 1, 3),))
     points = Figure().perform(GESTURES["wave"](np.random.default_rng(0)), take.times - 1)
-    takes = [replace(take, keypoints=points[:, :17] * 100)]
+    takes = [replace(take, keypoints=points[:, :17], layout=manifest.layout)]
     recipe, selector = PAPER.preset.recipe(takes), build_selector(manifest)
     assert (selector.lstm.hidden_size, selector.key.out_channels) == (1024, 512)
     skeletons = SkeletonBatches(takes, manifest, replace(recipe, strangeness=1))

@@ -32,7 +32,9 @@ def test_the_shipped_model_is_small():
 
 def test_saving_loses_nothing(tmp_path):
     model = ModelFolder.open()
-    save_model(tmp_path, model.manifest, load_selector(model), load_action(model))
+    save_model(
+        tmp_path, model.manifest, {"selector": load_selector(model), "action": load_action(model)}
+    )
     saved = ModelFolder.open(tmp_path)
     assert saved.manifest == model.manifest
     torch.testing.assert_close(load_action(saved).state_dict(), load_action(model).state_dict())

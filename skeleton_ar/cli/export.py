@@ -1,0 +1,54 @@
+"""Turn a timed label table into a task plan, a behaviour tree, ELAN files, clips or a picture."""
+
+import logging
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.segment import BACKGROUND, IGNORE
+from skeleton_ar.data.dataset import Dataset
+from skeleton_ar.io.label_sources import labelled_rows
+from skeleton_ar.segmentation.exports import EXPORTS
+from skeleton_ar.segmentation.renaming import renamed
+
+_log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("table", type=Path, help="A label table, or ELAN files")
+    parser.add_argument("--to", choices=EXPORTS, required=True, help="What to make")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="The file or folder")
+    parser.add_argument(
+        "--rename",
+        type=_renaming,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="OLD=NEW",
+        help="Rename a step everywhere. Steps with one new name are merged",
+    )
+
+
+def execute(arguments: Namespace) -> int:
+    dataset = Dataset.from_rows(labelled_rows(arguments.table))
+    if untimed := next((each for each in dataset.examples if each.label), None):
+        raise InputError(f"{untimed.where}: export needs a start and an end for each step")
+    known = {label.casefold(): label for label in dataset.actions}
+    spelling, names = known | {BACKGROUND: BACKGROUND, IGNORE: IGNORE}, {}
+    for old, new in arguments.rename:
+        if old.casefold() not in known:
+            raise InputError(f"--rename {old}: the table's steps are {', '.join(dataset.actions)}")
+        respelt = old.casefold() == new.casefold()
+        names[known[old.casefold()]] = new if respelt else spelling.setdefault(new.casefold(), new)
+    examples = (replace(each, segments=renamed(each.segments, names)) for each in dataset.examples)
+    EXPORTS[arguments.to](replace(dataset, examples=tuple(examples)), arguments.output)
+    _log.info("Saved %s", arguments.output)
+    return 0
+
+
+def _renaming(text: str) -> tuple[str, str]:
+    old, _, new = (" ".join(part.split()) for part in text.partition("="))
+    if not old or not new:
+        raise ArgumentTypeError(f"{text!r} must be two names, such as step_1=pick")
+    return old, new

@@ -1,0 +1,53 @@
+"""Cut demonstrations into steps, and print them as a label table."""
+
+import logging
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from skeleton_ar.cli.options import add_pose_options, open_model, pose_settings
+from skeleton_ar.core.errors import InputError, about
+from skeleton_ar.data.dataset import Dataset
+from skeleton_ar.data.extraction import FootageCache
+from skeleton_ar.io.label_table import timed_rows, write_label_table
+from skeleton_ar.segmentation.discovery import MAX_STEPS, discover
+
+_log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "recordings", nargs="+", type=Path, metavar="RECORDING", help="Recordings, or folders"
+    )
+    how = parser.add_mutually_exclusive_group()
+    how.add_argument("--model", help="A model that was trained on a timed table")
+    how.add_argument("--discover", action="store_true", help="Find the steps without labels")
+    parser.add_argument("--steps", type=int, help="How many different steps to discover")
+    add_pose_options(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    if arguments.steps is not None and not (
+        arguments.discover and 1 < arguments.steps <= MAX_STEPS
+    ):
+        raise InputError(f"--steps goes with --discover, and must be from 2 to {MAX_STEPS}")
+    model = None if arguments.discover else open_model(arguments, "segmenter")
+    dataset, pose = Dataset.unlabelled(arguments.recordings), pose_settings(arguments)
+    traces = (trace for _, trace in dataset.traces(FootageCache(pose)))
+    if model:
+        with about(dataset.examples[0].recording):
+            model.manifest.require_input(dataset.layout, all(dataset.filmed), "segmenter")
+
+        from skeleton_ar.segmentation.trained import StepFinder
+
+        found = list(map(StepFinder(model, pose.device).segments, traces))
+    else:
+        found = discover(list(traces), arguments.steps)
+        _log.info("Found %d different steps", len({step.label for each in found for step in each}))
+    rows = (
+        row
+        for example, segments in zip(dataset.examples, found, strict=True)
+        for row in timed_rows(example.recording, segments, example.subject)
+    )
+    write_label_table(rows, sys.stdout)
+    return 0

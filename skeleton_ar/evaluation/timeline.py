@@ -1,0 +1,115 @@
+"""Draws demonstrations as bars over time, with a keyframe of each step."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from skeleton_ar.core.arrays import Pixels
+from skeleton_ar.core.segment import Segment
+from skeleton_ar.core.stamps import SECOND
+from skeleton_ar.io.skeleton_file import is_skeleton_file, read_skeleton_file
+from skeleton_ar.io.video import read_video
+
+MAX_ROWS = 100
+_THUMBNAIL = 160, 120
+_ACROSS = 10  # keyframes in a line
+_WIDTH, _BAR_HEIGHT, _LINE_HEIGHT = 12, 0.85, 1.15  # inches
+
+# A recording and its steps.
+Row = tuple[Path, Sequence[Segment]]
+
+
+def timeline_rows(rows: Mapping[str, Row]) -> int:
+    return sum(1 + _lines(segments) for _, segments in rows.values())
+
+
+def draw_timeline(rows: Mapping[str, Row]) -> Figure:
+    """A keyframe is from the middle of its step, where it is least like its neighbours."""
+    labels = dict.fromkeys(step.label for _, segments in rows.values() for step in segments)
+    palette = [*colormaps["tab20"](np.r_[0:20:2, 1:20:2]), *colormaps["tab20b"](range(20))]
+    colours = {label: palette[n % len(palette)] for n, label in enumerate(labels)}
+    heights = [h for _, steps in rows.values() for h in (_BAR_HEIGHT, _LINE_HEIGHT * _lines(steps))]
+    legend = 0.3 * -(-len(labels) // 4)
+    figure = Figure(figsize=(_WIDTH, sum(heights) + legend), layout="constrained")
+    panels = figure.subplots(
+        len(heights), height_ratios=np.multiply(heights, (0.4, 1) * len(rows)).tolist()
+    )
+    end = max((step.end for _, segments in rows.values() for step in segments), default=1)
+    for (name, (recording, steps)), bar, strip in zip(
+        rows.items(), panels[::2], panels[1::2], strict=True
+    ):
+        for number, step in enumerate(steps, 1):
+            bar.barh(0, step.duration, left=step.start, color=colours[step.label], edgecolor="w")
+            if step.duration > end / 70:
+                bar.text(
+                    step.start + step.duration / 2, 0, number, ha="center", va="center", size=8
+                )
+        bar.set(xlim=(0, end), ylim=(-0.4, 0.4), yticks=[], frame_on=False)
+        bar.xaxis.set_major_formatter("{x:g} s")
+        bar.set_title(name, loc="left", fontsize=10, fontweight="bold", parse_math=False)
+        _draw_keyframes(strip, recording, steps, colours)
+    patches = [Patch(color=colour) for colour in colours.values()]
+    key = figure.legend(patches, labels, loc="outside lower center", ncols=4, frameon=False)
+    for text in key.get_texts():
+        text.set_parse_math(False)
+    return figure
+
+
+def _lines(segments: Sequence[Segment]) -> int:
+    return max(-(-len(segments) // _ACROSS), 1)
+
+
+def _draw_keyframes(
+    axes: Axes, recording: Path, steps: Sequence[Segment], colours: Mapping[str, Pixels]
+) -> None:
+    times = [step.start + step.duration / 2 for step in steps]
+    frames = (_skeleton_frames if is_skeleton_file(recording) else _video_frames)(recording, times)
+    for index, (step, frame) in enumerate(zip(steps, frames, strict=False)):
+        top, left = divmod(index, _ACROSS)
+        width, height = 0.94 * np.array(frame.shape[1::-1]) / _THUMBNAIL[0]
+        axes.imshow(frame, extent=(left, left + width, top + 0.2 + height, top + 0.2))
+        caption = f"{index + 1} {step.label}"
+        caption = caption if len(caption) < 22 else f"{caption[:10]}…{caption[-10:]}"
+        box = {"facecolor": colours[step.label], "alpha": 0.5, "linewidth": 0, "pad": 1}
+        axes.text(left + 0.01, top + 0.15, caption, size=7, bbox=box, parse_math=False)
+    axes.set(xlim=(0, _ACROSS), ylim=(_lines(steps), 0), anchor="NW")
+    axes.set_axis_off()
+
+
+def _video_frames(video: Path, times: list[float]) -> list[Pixels]:
+    frames: list[Pixels] = []
+    for frame in read_video(video):
+        while len(frames) < len(times) and frame.stamp / SECOND >= times[len(frames)]:
+            zoom = min(np.divide(_THUMBNAIL, frame.image.shape[1::-1]))
+            frames.append(
+                cv2.resize(frame.image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+            )
+        if len(frames) == len(times):
+            break
+    return frames
+
+
+def _skeleton_frames(path: Path, times: list[float]) -> list[Pixels]:
+    """The joints as dots, since a file names no bones. The longest axis is taken as upright."""
+    file = read_skeleton_file(path)
+    poses = file.layout.relative(file.keypoints)
+    across, upright = np.argsort(poses.std(axis=(0, 1)))[-2:]
+    heads = [n for n, name in enumerate(file.layout.names) if "head" in name or "nose" in name]
+    down = -np.sign(poses[:, heads[0], upright].mean()) if heads else 1
+    points = poses[..., [across, upright]] * (1, down)
+    points -= (points.max(axis=(0, 1)) + points.min(axis=(0, 1))) / 2
+    points = points * 0.48 * _THUMBNAIL[1] / max(np.abs(points).max(), 1e-6) + np.divide(
+        _THUMBNAIL, 2
+    )
+    frames = []
+    for index in np.searchsorted(file.stamps / SECOND, times).clip(max=len(points) - 1):
+        frames.append(np.full((*_THUMBNAIL[::-1], 3), 240, np.uint8))
+        for point in points[index, file.scores[index] > 0].round().astype(int).tolist():
+            cv2.circle(frames[-1], point, 3, (40, 40, 40), -1, cv2.LINE_AA)
+    return frames

@@ -1,0 +1,34 @@
+"""Label rows from whatever a user names: a table, ELAN files, or a folder per label."""
+
+from pathlib import Path
+
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.io.elan import ELAN_SUFFIX, read_elan
+from skeleton_ar.io.label_table import LabelRow, read_label_table
+from skeleton_ar.io.recording import recordings_in
+
+_LABEL_FILE_SUFFIXES = (".csv", ".tsv", ".txt", ELAN_SUFFIX)
+
+
+def labelled_rows(path: Path) -> list[LabelRow]:
+    if not path.exists():
+        raise InputError(f"{path}: no such folder or label table")
+    if not path.is_dir():
+        return read_elan(path) if path.suffix.lower() == ELAN_SUFFIX else read_label_table(path)
+    if annotated := [
+        each for each in sorted(path.glob("[!.]*")) if each.suffix.lower() == ELAN_SUFFIX
+    ]:
+        return [row for each in annotated for row in read_elan(each)]
+    if not (clips := recordings_in(path, "*/**/*")):
+        raise InputError(f"{path}: has no recordings in folders named after their labels")
+    return [LabelRow(str(path), clip, clip.relative_to(path).parts[0]) for clip in clips]
+
+
+def recording_rows(path: Path) -> list[LabelRow]:
+    """For work that needs no labels, a recording or any folder of them will do too."""
+    if path.suffix.lower() in _LABEL_FILE_SUFFIXES and path.is_file():
+        return labelled_rows(path)
+    if not (recordings := recordings_in(path) if path.is_dir() else [path]):
+        raise InputError(f"{path}: has no recordings")
+    return [LabelRow("", recording, BACKGROUND) for recording in recordings]

@@ -1,0 +1,72 @@
+"""Tells the user where their data may be at fault."""
+
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.segment import IGNORE, Segment
+from skeleton_ar.data.take import Take
+from skeleton_ar.data.window import interpolate
+
+# A take's true segments, and those that were found in it.
+Comparison = tuple[Sequence[Segment], Sequence[Segment]]
+
+_LISTED = 8
+_STEPS = 32
+_MAX_COMPARED = 3000
+_NEARER = 0.7  # the share of the distance to its own label, within which another must be
+
+_log = logging.getLogger(__name__)
+
+
+def report_confusions(comparisons: Iterable[Comparison]) -> None:
+    confused = Counter(
+        f"{true.label} as {event.label}"
+        for truth, found in comparisons
+        for true, event in itertools.product(truth, found)
+        if true.label not in (event.label, IGNORE) and true.overlap(event) > event.duration / 2
+    )
+    mistakes = [f"{mistake} ({count}×)" for mistake, count in confused.most_common(_LISTED)]
+    _log.info("Confused in them: %s", ", ".join(mistakes) or "nothing")
+
+
+def report_odd_takes(takes: Iterable[Take]) -> None:
+    odd = odd_segments(takes)
+    _log.info("Takes that look wrong: %s", len(odd) or "none")
+    for take, segment, label in odd[:_LISTED]:
+        _log.info(
+            "  %s, at %.1f s: %s looks like %s", take.name, segment.start, segment.label, label
+        )
+
+
+def odd_segments(takes: Iterable[Take]) -> list[tuple[Take, Segment, str]]:
+    """Those that move much more like another label than like their own, the oddest first.
+
+    The networks can't tell, since they learn a wrong label by heart.
+    """
+    shown = [(t, s) for t in takes if t.name for s in t.segments if s.label != IGNORE]
+    shown = shown[:_MAX_COMPARED]
+    labels = np.array([segment.label for _, segment in shown])
+    movements, odd = np.array([_movement(*each) for each in shown]), []
+    for index, (take, segment) in enumerate(shown):
+        distances = np.linalg.norm(movements - movements[index], axis=1)
+        order = np.argsort(distances)
+        order = order[order != index]
+        own, nearest = order[labels[order] == segment.label], order[:2]
+        # Two neighbours must agree, or a wrong take would make its neighbour look wrong too.
+        agreed = len(own) and len(set(labels[nearest])) == 1
+        if agreed and distances[nearest[0]] < _NEARER * distances[own[0]]:
+            odd.append((-distances[own[0]], (take, segment, str(labels[nearest[0]]))))
+    return [each for _, each in sorted(odd, key=lambda pair: pair[0])]
+
+
+def _movement(take: Take, segment: Segment) -> Floats:
+    times = np.linspace(segment.start, segment.end, _STEPS)
+    poses = interpolate(take.times, take.keypoints, take.scores, times)[1]
+    quarters = take.layout.relative(poses).reshape(4, _STEPS // 4, -1).mean(axis=1)
+    # How far each joint strays from the first pose says more than the person's build does.
+    return (quarters - take.layout.relative(poses[0]).ravel()).astype(np.float32).ravel()

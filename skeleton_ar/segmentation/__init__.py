@@ -1,0 +1,1 @@
+"""Demonstrations into steps, and steps into a plan."""
