@@ -85,7 +85,7 @@ class Rows:
 
 
 def main() -> None:
-    experiments = Experiments.from_command_line(__doc__, minutes=6.5)
+    experiments = Experiments.from_command_line(__doc__, minutes=6)
     rows = Rows(experiments)
     runs = {name: partial(rows.variant, name) for name in ("bccn", *VARIANTS)}
     if results := experiments.results({"frame-choices": rows.frame_choices} | runs):

@@ -19,8 +19,8 @@ from skeleton_ar.learning.drawn_takes import drawn_takes
 from skeleton_ar.learning.recipe import Recipe, Schedule
 from skeleton_ar.learning.team import Team
 from skeleton_ar.learning.trainer import train_model
-from skeleton_ar.models.folder import SHIPPED_MODEL, prepare_model_output
-from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output, write_model
+from skeleton_ar.models.manifest import Manifest, Thresholds
 from skeleton_ar.models.specs import BccnSpec
 from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.sample.gestures import GESTURES
@@ -42,6 +42,9 @@ RECIPE = Recipe(
     strangeness=0.8,
     step_weight=0.5,
 )
+# The quickest that gave BIISC's training people at most one false event in four minutes. One
+# held-out person in the training room says little about other rooms.
+THRESHOLDS = Thresholds(start_score=0.7, confirm_seconds=0.2, late_seconds=0)
 HELD_OUT = {"7", *(f"figure {number}" for number in range(4))}
 _FIGURES = 400
 _STYLISTS = 600
@@ -63,6 +66,11 @@ def gather_takes(data: Path) -> list[Take]:
     return [replace(take, weight=share / len(takes)) for share, takes in shares for take in takes]
 
 
+def set_thresholds(model: ModelFolder) -> None:
+    parts = {part: model.weights(part).read_bytes() for part in model.manifest.parts}
+    write_model(model.path, replace(model.manifest, thresholds=THRESHOLDS), parts)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds gestures, homes and utd-skeleton")
@@ -79,6 +87,7 @@ def main() -> None:
         output=arguments.output,
         team=Team(),
     )
+    set_thresholds(ModelFolder.open(arguments.output))
 
 
 if __name__ == "__main__":
