@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skeleton_ar.core.arrays import Floats, Ints
+from skeleton_ar.core.arrays import Flags, Floats, Ints
 from skeleton_ar.core.body import body_scale
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.core.joints import COCO_JOINTS
+from skeleton_ar.core.joints import COCO_JOINTS, SHOULDERS
 from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.core.segment import BACKGROUND, IGNORE, UNLABELLED, Segment
+from skeleton_ar.core.skeletons import Skeletons
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.appearance import Appearance
 from skeleton_ar.data.features import skeleton_features
@@ -23,6 +24,7 @@ from skeleton_ar.pose.people_finder import PeopleFinder
 
 RATE = 10  # steps a second
 MIN_SCORE = 0.01
+_FIRM_SCORE = 0.85
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,8 @@ class Trace:
         keypoints = np.zeros((len(COCO_JOINTS), 2), np.float32)
         for frame, steps in _at_rate(frames):
             people, scores = finder.find(frame), np.zeros(len(COCO_JOINTS), np.float32)
-            if people is not None and len(people.tracks):
-                largest = body_scale(people.keypoints).argmax()
+            if people is not None and (sure := _surely_people(people)).any():
+                largest = (body_scale(people.keypoints) * sure).argmax()
                 keypoints, scores = people.keypoints[largest], people.scores[largest]
             rows += [
                 (keypoints, scores, appearance.describe(frame.image, keypoints, scores))
@@ -84,6 +86,11 @@ def to_segments(classes: Ints, labels: Sequence[str]) -> list[Segment]:
     spans = zip(starts, [*starts[1:], len(classes)], strict=True)
     segments = (Segment(labels[classes[start]], start / RATE, end / RATE) for start, end in spans)
     return [segment for segment in segments if segment.label != BACKGROUND]
+
+
+def _surely_people(people: Skeletons) -> Flags:
+    """In a view of the hands alone, a pose model imagines bodies, though not firm shoulders."""
+    return people.scores[:, SHOULDERS].max(axis=1) >= _FIRM_SCORE
 
 
 def _at_rate(frames: Iterable[Frame]) -> Iterator[tuple[Frame, int]]:

@@ -17,7 +17,7 @@ _MAX_GUESSED_STEPS = 24
 _CLUSTERED_POINTS = 3000
 _ROUNDS = 6
 # Neighbouring moments are far from independent, so each counts for a fraction.
-_MOMENT_WEIGHT = 0.25
+_MOMENT_WEIGHT = 0.6
 _SWITCH_PRICE = 3.0
 
 

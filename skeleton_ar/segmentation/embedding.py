@@ -8,6 +8,7 @@ from skeleton_ar.core.arrays import Floats, moving_average
 from skeleton_ar.data.trace import Trace
 
 _DIMENSIONS = 16
+_WHITENING = 0.125  # 0.5 would be all the way
 _SMOOTHING_STEPS, _ACTIVITY_STEPS = 5, 11
 _LEAST_DEVIATION = 0.1  # keeps a feature that only shows noise from counting as much as others
 
@@ -20,8 +21,8 @@ def embed(traces: Sequence[Trace]) -> list[Floats]:
         blocks.append((1 - seen / 2) * _standardised([trace.appearance for trace in traces]))
     features = np.hstack(blocks)
     variances, axes = np.linalg.eigh(features.T @ features / len(features))
-    # Halfway to whitening, so that neither the largest movement nor noise decides everything.
-    spreads = np.maximum(variances[-_DIMENSIONS:], 1e-9) ** 0.25
+    # A little whitening, so that neither the largest movement nor noise decides everything.
+    spreads = np.maximum(variances[-_DIMENSIONS:], 1e-9) ** _WHITENING
     points = features @ (axes[:, -_DIMENSIONS:] / spreads)
     points /= max(float(points.std()), 1e-9)
     return np.split(points, np.cumsum([len(trace.scores) for trace in traces])[:-1])
