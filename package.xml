@@ -21,6 +21,7 @@
 
   <test_depend>launch_testing</test_depend>
   <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-lxml</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
 

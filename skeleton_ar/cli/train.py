@@ -60,7 +60,7 @@ def execute(arguments: Namespace) -> int:
         recipe = recipe.with_effort(effort)
         if live and blueprint.architecture == "bccn" and blueprint.size == team.device == "cpu":
             _log.info(
-                "BCCN takes about %d min on two cores. With --arch skeleton it takes one or two",
+                "BCCN takes up to about %d min. --arch skeleton is ten times quicker",
                 expected_minutes(recipe),
             )
         manifest = blueprint.manifest(labels, takes, "actions" if live else "steps")

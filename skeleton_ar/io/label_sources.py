@@ -16,11 +16,14 @@ def labelled_rows(path: Path) -> list[LabelRow]:
         raise InputError(f"{path}: no such folder or label table")
     if not path.is_dir():
         return read_elan(path) if path.suffix.lower() == ELAN_SUFFIX else read_label_table(path)
-    if annotated := [
-        each for each in sorted(path.glob("[!.]*")) if each.suffix.lower() == ELAN_SUFFIX
-    ]:
-        return [row for each in annotated for row in read_elan(each)]
-    if not (clips := recordings_in(path, "*/**/*")):
+    clips = recordings_in(path, "*/**/*")
+    annotated = [each for each in sorted(path.glob("[!.]*")) if each.suffix.lower() == ELAN_SUFFIX]
+    if rows := [row for each in annotated for row in read_elan(each)]:
+        linked = {row.recording.resolve() for row in rows}
+        if clips and linked.isdisjoint(clip.resolve() for clip in clips):
+            raise InputError(f"{path}: has both ELAN files and a folder per label; part them")
+        return rows
+    if not clips:
         raise InputError(f"{path}: has no recordings in folders named after their labels")
     return [LabelRow(str(path), clip, clip.relative_to(path).parts[0]) for clip in clips]
 

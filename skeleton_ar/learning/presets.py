@@ -22,7 +22,7 @@ from skeleton_ar.models.specs import (
 SIZES = ("cpu", "paper")
 _FULL_LENGTH_TAKES = 500
 _SHORTEST_SHARE = 0.25
-_SECONDS_A_STEP = {"selector": 0.04, "action": 0.4}  # of the CPU's BCCN, on two cores
+_SECONDS_A_STEP = {"selector": 0.06, "action": 0.55}  # of the CPU's BCCN, on one core
 
 
 @dataclass(frozen=True)

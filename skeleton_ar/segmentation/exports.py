@@ -70,7 +70,8 @@ def to_clips(dataset: Dataset, output: Path) -> None:
 
 
 def to_timeline(dataset: Dataset, output: Path) -> None:
-    from skeleton_ar.evaluation.timeline import MAX_ROWS, draw_timeline, timeline_rows
+    # Matplotlib takes a second to import.
+    from skeleton_ar.segmentation.timeline import MAX_ROWS, draw_timeline, timeline_rows
 
     check_picture_output(output, dataset.checked().examples[0].recording)
     rows = {name: (each.recording, _steps(each)) for name, each in _by_name(dataset).items()}

@@ -24,6 +24,8 @@ def test_elan_files_are_a_data_set_and_are_never_replaced(command, table, tmp_pa
     (ours,), (theirs,) = (Dataset.read(each).examples for each in (table, tmp_path / "elan"))
     assert (ours.segments, ours.recording) == (theirs.segments, theirs.recording.resolve())
     assert "exists already" in command(*export, status=2).err
+    command("export", table, "--to", "clips", "-o", tmp_path / "elan")
+    assert "has both" in command("train", tmp_path / "elan", "-o", tmp_path / "m", status=2).err
 
 
 def test_clips_are_a_data_set_of_the_renamed_steps(command, table, tmp_path):

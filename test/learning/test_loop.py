@@ -2,7 +2,6 @@ from contextlib import nullcontext
 
 import pytest
 import torch
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from skeleton_ar.learning import loop
 from skeleton_ar.learning.objectives import Objective, classification
@@ -55,10 +54,11 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(schedule, tmp_path, monkeypa
 
 
 def test_tensorboard_shows_each_step_once_even_after_steps_are_lost(tmp_path):
+    reader = pytest.importorskip("tensorboard.backend.event_processing.event_accumulator")
     with pytest.raises(KeyboardInterrupt):
         train(tmp_path, stop_after=15)
     assert len(train(tmp_path).precisions) == 40
-    curves = EventAccumulator(str(tmp_path / "curves/stage")).Reload()
+    curves = reader.EventAccumulator(str(tmp_path / "curves/stage")).Reload()
     assert set(curves.Tags()["scalars"]) == {"loss", "accuracy", "learning_rate"}
     losses = curves.Scalars("loss")
     assert [each.step for each in losses] == list(range(40))

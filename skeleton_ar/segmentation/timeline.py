@@ -30,7 +30,7 @@ def timeline_rows(rows: Mapping[str, Row]) -> int:
 
 
 def draw_timeline(rows: Mapping[str, Row]) -> Figure:
-    """A keyframe is from the middle of its step, where it is least like its neighbours."""
+    """Each step's keyframe is its middle frame."""
     labels = dict.fromkeys(step.label for _, segments in rows.values() for step in segments)
     palette = [*colormaps["tab20"](np.r_[0:20:2, 1:20:2]), *colormaps["tab20b"](range(20))]
     colours = {label: palette[n % len(palette)] for n, label in enumerate(labels)}
@@ -75,7 +75,7 @@ def _draw_keyframes(
         width, height = 0.94 * np.array(frame.shape[1::-1]) / _THUMBNAIL[0]
         axes.imshow(frame, extent=(left, left + width, top + 0.2 + height, top + 0.2))
         caption = f"{index + 1} {step.label}"
-        caption = caption if len(caption) < 22 else f"{caption[:10]}…{caption[-10:]}"
+        caption = caption if len(caption) < 19 else f"{caption[:8]}…{caption[-8:]}"
         box = {"facecolor": colours[step.label], "alpha": 0.5, "linewidth": 0, "pad": 1}
         axes.text(left + 0.01, top + 0.15, caption, size=7, bbox=box, parse_math=False)
     axes.set(xlim=(0, _ACROSS), ylim=(_lines(steps), 0), anchor="NW")
