@@ -53,7 +53,7 @@ def puzzle_runs() -> dict[str, PuzzleRun]:
         runs |= {f"both {rate} {name}": replace(base, sgd_rate=rate) for rate in LEARNING_RATES}
         runs |= {f"{k} {name}": replace(base, puzzles=only[k], sgd_rate=0.01) for k in only}
     short = replace(only["temporal"], cuboid_seconds=PuzzleSpec.cuboid_seconds)
-    ours = PuzzleRun(length=2)
+    ours = PuzzleRun(length=3)
     return runs | {
         "short linear": PuzzleRun(short, compare=False),
         "short compare": PuzzleRun(short),
@@ -158,7 +158,7 @@ class Runs:
 
 
 def main() -> None:
-    experiments = Experiments.from_command_line(__doc__, minutes=1)
+    experiments = Experiments.from_command_line(__doc__, minutes=0.7)
     runs = Runs(experiments)
     plan = {name: partial(runs.puzzles, name, run) for name, run in reversed(puzzle_runs().items())}
     plan["skeleton puzzles"] = runs.skeleton_puzzles

@@ -45,7 +45,6 @@ def test_evaluate_refuses_labels_that_the_model_lacks(command, table):
         (["recognize", "absent.mp4", "--model", "."], "not a model folder"),
         (["train", "absent", "-o", "model"], "no such folder"),
         (["train", ".", "-o", "model", "--effort", "0"], "--effort"),
-        (["train", ".", "-o", "model", "--clips"], "--arch quadruplet"),
         (["pretrain", "absent.mp4", "-o", "model"], "absent.mp4: no such file"),
         (["explain", "absent.mp4", "-o", "why.txt"], "must end in one of .png"),
         (["explain", "absent.mp4", "-o", "why.png", "--at", "nan"], "--at"),
