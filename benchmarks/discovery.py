@@ -1,8 +1,8 @@
 """Compare segment --discover with TW-FINCH and equal cuts: python -m benchmarks.discovery TABLE.
 
 It needs twfinch.py from the FINCH authors on PYTHONPATH, with scikit-learn; their finch-clust
-package lacks the temporal weighting. Every method gets the same features and the true
-number of steps, and each recording's steps are matched to its labels one to one.
+package lacks the temporal weighting. Every method gets the same features, and each
+recording's steps are matched to its labels one to one.
 """
 
 import sys
