@@ -14,6 +14,7 @@ from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.io.paths import require_file
 
 _MAX_JOINTS = 600
+_MAX_HOURS = 24
 _MAX_MEDIAN_GAP_SECONDS = 2
 
 
@@ -57,6 +58,8 @@ def _parse(arrays: Mapping[str, Floats]) -> SkeletonFile:
     seconds, frames = np.unique(seconds, return_index=True)
     if len(seconds) > 1 and (gap := np.median(np.diff(seconds))) > _MAX_MEDIAN_GAP_SECONDS:
         raise InputError(f"its frames are {gap:g} apart; stamps must be in seconds")
+    if seconds[-1] - seconds[0] > _MAX_HOURS * 3600:
+        raise InputError(f"its stamps span more than {_MAX_HOURS} hours")
     layout, order = Layout.from_names(names, keypoints.shape[2])
     keypoints, scores = keypoints[frames][:, order], scores[frames][:, order]
     # Pose tools mark a missing joint with not-a-number, or put it at the origin.

@@ -47,6 +47,8 @@ def _tight(crop: CropSpec, takes: Sequence[Take]) -> CropSpec:
         # Sideways and upwards only, since hands that hang down do nothing.
         reach = np.maximum(np.abs(wrists[..., 0]), -wrists[..., 1]).max(axis=1)
         reaches += [reach[(s.start <= times) & (times <= s.end)] for s in take.segments]
-    needed = np.percentile(np.concatenate(reaches), _IN_VIEW_PERCENT) + _HAND_TORSOS
+    if not len(acting := np.concatenate(reaches)):
+        return crop
+    needed = np.percentile(acting, _IN_VIEW_PERCENT) + _HAND_TORSOS
     spare = crop.pixels * (0.5 - needed / crop.torsos)
     return replace(crop, trim=next((trim for trim in _TRIMS if trim <= spare), 0))

@@ -30,7 +30,7 @@ VARIANTS = {
     "skeleton-only": Variant({"pathways": ("skeleton",)}),
     "skeleton-first-frame": Variant(_SKELETON_AND_FRAME, {"keyframes": 1, "choice": "first"}),
     "skeleton-keyframe": Variant(_SKELETON_AND_FRAME, {"keyframes": 1}),
-    "c2d": Variant(_ONE_PATHWAY, _EIGHT_FRAMES),
+    "c2d": Variant(_ONE_PATHWAY | {"inflated_stages": 0}, _EIGHT_FRAMES),
     "i3d": Variant(_ONE_PATHWAY | {"inflated_stages": 4}, _EIGHT_FRAMES),
     "slowfast": Variant(_SLOWFAST, {"choice": "first"}),
     "slowfast-skeleton": Variant(_SLOWFAST | _THREE_PATHWAYS, {"choice": "first"}),

@@ -57,6 +57,7 @@ def test_a_missing_joint_scores_nothing_and_is_bridged(read, mark):
         ({"joint_names": ["a", "A"]}, "named twice"),
         ({"joint_names": np.array(["a", "b"], object)}, "plain numbers and strings"),
         ({"stamps": [0, 33, 66]}, "must be in seconds"),
+        ({"stamps": [0, 1e9, 1e9 + 1, 1e9 + 2], "keypoints": POINTS[[0, 0, 1, 2]]}, "24 hours"),
         ({"stamps": [0, np.nan, 1]}, "aren't numbers"),
     ],
 )

@@ -77,7 +77,7 @@ def test_only_the_skeleton_rows_use_the_skeleton(name):
 
 @pytest.mark.parametrize(("name", "knows_order"), [("c2d", False), ("i3d", True)])
 def test_only_inflated_kernels_know_the_order_of_frames(name, knows_order):
-    manifest = VARIANTS[name].applied_to(MANIFEST)
+    manifest = VARIANTS[name].applied_to(replace(MANIFEST, action=BccnSpec(inflated_stages=2)))
     network, forwards = awake(manifest), inputs(manifest)
     backwards = network(forwards._replace(keyframes=forwards.keyframes.flip(1))).logits
     assert backwards.allclose(network(forwards).logits, atol=1e-6) is not knows_order
