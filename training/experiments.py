@@ -38,7 +38,6 @@ from skeleton_ar.pose.settings import PoseSettings
 Result = dict[str, Any]
 
 _TIMED_STEPS = 5
-_SCORING_STRIDE_SECONDS = 0.8
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,7 @@ class Experiments:
     data: Path
     folder: Path
     minutes: float  # of one core, for each run
+    scoring_stride: float = 0.8  # seconds between the windows that a test clip is judged by
 
     @classmethod
     def from_command_line(cls, description: str | None, minutes: float) -> "Experiments":
@@ -117,7 +117,7 @@ class Experiments:
         self, manifest: Manifest, selector: Selector, action: ActionNetwork, *, video: bool = True
     ) -> list[bool]:
         """For each test clip, whether the action network alone, or the selector, names it."""
-        sparse = replace(manifest.window, stride_seconds=_SCORING_STRIDE_SECONDS)
+        sparse = replace(manifest.window, stride_seconds=self.scoring_stride)
         manifest = replace(manifest, window=sparse)
         recognizer = Recognizer.from_networks(manifest, selector, action, "cpu")
         hits = []

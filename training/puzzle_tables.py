@@ -30,7 +30,7 @@ from training.experiments import Experiments, Result
 from training.puzzle_report import LEARNING_RATES, PEOPLE, SEEDS, write_report
 
 # Steps for each minute asked for. Runs that are compared get equal steps.
-_PUZZLE_STEPS, _ACTION_STEPS, _FEW_SHOT_STEPS, _SKELETON_STEPS = 600, 300, 100, 400
+_PUZZLE_STEPS, _ACTION_STEPS, _FEW_SHOT_STEPS, _SKELETON_STEPS = 600, 300, 200, 400
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def puzzle_runs() -> dict[str, PuzzleRun]:
         runs |= {f"both {rate} {name}": replace(base, sgd_rate=rate) for rate in LEARNING_RATES}
         runs |= {f"{k} {name}": replace(base, puzzles=only[k], sgd_rate=0.01) for k in only}
     short = replace(only["temporal"], cuboid_seconds=PuzzleSpec.cuboid_seconds)
-    ours = PuzzleRun(length=3)
+    ours = PuzzleRun(length=4)
     return runs | {
         "short linear": PuzzleRun(short, compare=False),
         "short compare": PuzzleRun(short),
@@ -158,7 +158,7 @@ class Runs:
 
 
 def main() -> None:
-    experiments = Experiments.from_command_line(__doc__, minutes=0.7)
+    experiments = replace(Experiments.from_command_line(__doc__, minutes=0.5), scoring_stride=1.6)
     runs = Runs(experiments)
     plan = {name: partial(runs.puzzles, name, run) for name, run in reversed(puzzle_runs().items())}
     plan["skeleton puzzles"] = runs.skeleton_puzzles
