@@ -64,7 +64,7 @@ def _cost_plot(results: dict[str, Result]) -> Figure:
     for index, name in enumerate(_PUBLISHED):
         hits, flops = results[name]["hits"], results[name]["cost"][1]
         score, (low, high) = 100 * np.mean(hits), wilson(float(np.mean(hits)), len(hits))
-        marker = "*" if name == "bccn" else "osD^v"[index % 5]
+        marker = "*" if name == "bccn" else "osD^vP"[index % 6]
         (point,) = axes.plot(flops, score, marker, ms=14 if name == "bccn" else 7, label=name)
         axes.vlines(flops, low, high, color=point.get_color(), alpha=0.35)
     axes.set(xlabel="GFLOPs a window", ylabel="Accuracy on BIISC, % (95% interval)")
