@@ -60,6 +60,8 @@ def puzzle_runs() -> dict[str, PuzzleRun]:
         "motion linear": PuzzleRun(replace(short, follow_motion=True), compare=False),
         "motion compare": PuzzleRun(replace(short, follow_motion=True)),
         "default": replace(ours, joint_weight=PuzzleRecipe.joint_weight),
+        # At the usual minutes, as long as the pretrain command.
+        "full length": PuzzleRun(joint_weight=PuzzleRecipe.joint_weight, length=40 / 3),
         "no joints": ours,
         "colour": replace(ours, puzzles=PuzzleSpec(channels="colour")),
         "control": replace(ours, empty_room=True),
