@@ -10,7 +10,6 @@ from skeleton_ar.core.body import body_scale
 _SIZE = 96, 72
 _LEVELS = 4  # of each colour channel
 _PLACES, _FLOW_CELLS, _THUMBNAIL = (6, 4), (3, 2), (4, 3)
-APPEARANCE_FEATURES = 148
 _NOISE = 12  # a smaller change of brightness is the camera's or the codec's
 _HAND_TORSOS = 0.3
 _FADING = 0.8  # of the focus, from one frame to the next
