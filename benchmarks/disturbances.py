@@ -57,6 +57,8 @@ CAMERAS: dict[str, Callable[[Frames], Frames]] = {
 class LikeKeypointRcnn:
     """Gives another back end's joints Keypoint R-CNN's known faults."""
 
+    crowded = False
+
     def __init__(self, estimator: PoseEstimator) -> None:
         self._estimator = estimator
         self._rng = np.random.default_rng(0)

@@ -5,6 +5,10 @@
     source: ""
     frame_id: camera
     wait_for_graph: true
+    bag_topic: ""
+    rate: 1.0
+    loop: false
+    clock: false
 
 /**/keypoints:
   ros__parameters:
@@ -13,6 +17,7 @@
     device: auto
     min_score: 0.5
     max_people: 4
+    enabled: true
 
 /**/keyframe_selector:
   ros__parameters:
@@ -24,8 +29,12 @@
     model: ""
     device: auto
     image_buffer_mb: 128
+    enabled: true
+    # The thresholds are the model's unless they are set here, such as:
+    # start_score: 0.8
 
 /**/monitor:
   ros__parameters:
     video: ""
+    output_bag: ""
     window: true

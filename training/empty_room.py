@@ -12,7 +12,6 @@ from skeleton_ar.data.crops import CropFramer, CropSpec, cut_crop, cut_mask
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take
-from skeleton_ar.io.video import read_video
 from skeleton_ar.pose.settings import PoseSettings
 
 
@@ -22,7 +21,7 @@ def empty_room_takes(table: Path) -> list[Take]:
     for example, footage in Dataset.read(table).footage(cache, "Cutting the control"):
         if not (take := Take.from_footage(footage, example.subject)):
             continue
-        images = {frame.stamp: frame.image for frame in read_video(example.recording)}
+        images = {frame.stamp: frame.image for frame in example.recording.frames()}
         middle = images[0].shape[1] / 2
         aside = (np.sign(middle - take.keypoints[..., 0].mean()), 0, 0)
         framer, crops = CropFramer(spec), []

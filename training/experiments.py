@@ -21,7 +21,7 @@ from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take, load_takes
-from skeleton_ar.evaluation.scoring import forced_choices
+from skeleton_ar.evaluation.trials import forced_choices
 from skeleton_ar.io.cache import replacing
 from skeleton_ar.learning.loop import Draw, Loop
 from skeleton_ar.learning.objectives import Objective

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take
+from skeleton_ar.io.recording import Recording
 from skeleton_ar.learning.presets import PUBLISHED_PUZZLES
 from skeleton_ar.learning.puzzles import ANSWERS, PuzzleCutter, PuzzleSpec
 from skeleton_ar.pose.settings import PoseSettings
@@ -25,7 +26,7 @@ def main() -> None:
     figure = Figure(figsize=(5, 4.6), layout="constrained")
     for axes, (title, (spec, overlay)) in zip(figure.subplots(3), _PUZZLES.items(), strict=True):
         crop = CropSpec(pixels=256, overlay=overlay)
-        footage = FootageCache(PoseSettings("blazepose"), crop).load(sample_video())
+        footage = FootageCache(PoseSettings("blazepose"), crop).load(Recording(sample_video()))
         cutter = PuzzleCutter([Take.from_footage(footage, "")], spec, crop, clip_frames=1)
         puzzle = cutter.cut(np.random.default_rng(1))
         gaps = ((0, 0), (0, 0), (2, 2), (0, 0))

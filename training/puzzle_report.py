@@ -59,7 +59,7 @@ def _remedies(results: dict[str, Result]) -> str:
     ]
     both = [
         [name, _solved(results[name], "spatial"), _solved(results[name], "temporal")]
-        for name in ("full length", "default", "no joints", "colour", "control")
+        for name in ("default", "no joints", "colour", "control")
     ] + [["skeleton", "", _solved(results["skeleton puzzles"])]]
     heads = table(["Temporal pieces", "One linear layer", "Compared in pairs"], temporal)
     return heads + "\n" + table(["Pretraining", "Spatial", "Temporal"], both)

@@ -6,6 +6,7 @@ Start a copy for each core. Run it again after an interruption, and it carries o
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 import safetensors.torch
 import torch
@@ -42,6 +43,7 @@ class PuzzleRun:
     sgd_rate: float | None = None
     empty_room: bool = False
     length: float = 1.0
+    start: str | None = None
 
 
 def puzzle_runs() -> dict[str, PuzzleRun]:
@@ -53,18 +55,17 @@ def puzzle_runs() -> dict[str, PuzzleRun]:
         runs |= {f"both {rate} {name}": replace(base, sgd_rate=rate) for rate in LEARNING_RATES}
         runs |= {f"{k} {name}": replace(base, puzzles=only[k], sgd_rate=0.01) for k in only}
     short = replace(only["temporal"], cuboid_seconds=PuzzleSpec.cuboid_seconds)
-    ours = PuzzleRun(length=4)
+    ours = PuzzleRun(length=40 / 9)  # at the usual minutes, as long as the pretrain command
     return runs | {
         "short linear": PuzzleRun(short, compare=False),
         "short compare": PuzzleRun(short),
         "motion linear": PuzzleRun(replace(short, follow_motion=True), compare=False),
         "motion compare": PuzzleRun(replace(short, follow_motion=True)),
         "default": replace(ours, joint_weight=PuzzleRecipe.joint_weight),
-        # At the usual minutes, as long as the pretrain command.
-        "full length": PuzzleRun(joint_weight=PuzzleRecipe.joint_weight, length=40 / 3),
         "no joints": ours,
         "colour": replace(ours, puzzles=PuzzleSpec(channels="colour")),
-        "control": replace(ours, empty_room=True),
+        # It starts able to solve both kinds, so that failing means that nothing is there to see.
+        "control": PuzzleRun(empty_room=True, length=2, start="default"),
     }
 
 
@@ -78,6 +79,8 @@ class Runs:
     def puzzles(self, name: str, run: PuzzleRun) -> Result:
         torch.manual_seed(0)
         network = Quadruplet(classes=len(ANSWERS), spec=QuadrupletSpec(compare=run.compare))
+        if run.start:
+            self._load(run.start, network, self._planned(run.start), head=True)
         objective, crop = PuzzleObjective(network, run.joint_weight), CropSpec(overlay=run.overlay)
         training, test = (self._puzzle_takes(split, run) for split in ("train", "test"))
         schedule = self._schedule(_PUZZLE_STEPS * run.length, batch=32)
@@ -129,11 +132,14 @@ class Runs:
     ) -> Result:
         selector, action = initial_networks(manifest, None, seed)
         if start:
-            self._load(start, action, partial(self.puzzles, start, puzzle_runs()[start]))
+            self._load(start, action, self._planned(start))
         draw = VideoBatches(takes, manifest, Recipe(), selector)
         objective = ActionObjective(action, Recipe.step_weight, joint_weight=0)
         self._experiments.fit(name, objective, draw, self._schedule(steps, 16), seed)
         return {"hits": self._experiments.hits(manifest, selector, action)}
+
+    def _planned(self, name: str) -> Callable[[], Result]:
+        return partial(self.puzzles, name, puzzle_runs()[name])
 
     def _puzzle_takes(self, split: str, run: PuzzleRun) -> list[Take]:
         if run.empty_room:
@@ -147,20 +153,23 @@ class Runs:
         return Schedule(max(round(steps * self._experiments.minutes), 2), batch, 3e-3)
 
     def _save(self, name: str, network: nn.Module) -> None:
-        weights = network.state_dict().items()
-        kept = {key: each.contiguous() for key, each in weights if not key.startswith("classify.")}
-        safetensors.torch.save_file(kept, self._experiments.folder / name / "weights.safetensors")
+        weights = {key: each.contiguous() for key, each in network.state_dict().items()}
+        safetensors.torch.save_file(weights, self._weights(name))
 
-    def _load(self, name: str, network: nn.Module, run: Callable[[], Result]) -> None:
+    def _load(
+        self, name: str, network: nn.Module, run: Callable[[], Result], *, head: bool = False
+    ) -> None:
         self._experiments.result(name, run)
-        weights = safetensors.torch.load_file(
-            self._experiments.folder / name / "weights.safetensors"
-        )
-        network.load_state_dict(weights, strict=False)
+        weights = safetensors.torch.load_file(self._weights(name)).items()
+        kept = {key: each for key, each in weights if head or not key.startswith("classify.")}
+        network.load_state_dict(kept, strict=False)
+
+    def _weights(self, name: str) -> Path:
+        return self._experiments.folder / name / "weights.safetensors"
 
 
 def main() -> None:
-    experiments = replace(Experiments.from_command_line(__doc__, minutes=0.5), scoring_stride=1.6)
+    experiments = replace(Experiments.from_command_line(__doc__, minutes=1.5), scoring_stride=1.6)
     runs = Runs(experiments)
     plan = {name: partial(runs.puzzles, name, run) for name, run in reversed(puzzle_runs().items())}
     plan["skeleton puzzles"] = runs.skeleton_puzzles

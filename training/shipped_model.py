@@ -15,6 +15,7 @@ from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take, load_takes
+from skeleton_ar.io.recording import Recording
 from skeleton_ar.learning.drawn_takes import drawn_takes
 from skeleton_ar.learning.recipe import Recipe, Schedule
 from skeleton_ar.learning.team import Team
@@ -54,7 +55,8 @@ def gather_takes(data: Path) -> list[Take]:
     cache, crop = FootageCache(PoseSettings("blazepose"), MANIFEST.crop), MANIFEST.crop
     kinect, rng = data / "utd-skeleton/train.csv", np.random.default_rng(RECIPE.seed)
     homes = [
-        Take.from_footage(cache.load(video), "home") for video in sorted(data.glob("homes/*.mp4"))
+        Take.from_footage(cache.load(Recording(video)), "home")
+        for video in sorted(data.glob("homes/*.mp4"))
     ]
     shares = (
         (0.28, load_takes(Dataset.read(data / "gestures/train.csv"), cache)),

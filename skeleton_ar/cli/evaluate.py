@@ -1,76 +1,153 @@
-"""Score what `recognize` or `segment` finds in a data set."""
+"""Score what `recognize`, `segment` or the real graph finds in a data set or a bag."""
 
 import json
 import logging
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+import tempfile
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
-from skeleton_ar.cli.options import add_option, add_pose_options, open_model, pose_settings
+from skeleton_ar.cli.gates import add_gates, check_gates, passes_gates
+from skeleton_ar.cli.options import (
+    add_option,
+    add_recording_options,
+    open_model,
+    pose_settings,
+    require_rclpy,
+)
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.extraction import FootageCache
-from skeleton_ar.evaluation.timed_scores import TIMED_KEYS, timed_scores
-from skeleton_ar.ros.parameters import MODEL
+from skeleton_ar.evaluation import trials
+from skeleton_ar.evaluation.outcome import Outcome
+from skeleton_ar.evaluation.scoring import score, score_keys, shown
+from skeleton_ar.evaluation.truth import read_truth
+from skeleton_ar.io.bag_paths import is_bag
+from skeleton_ar.io.cache import replacing
+from skeleton_ar.io.paths import check_report_output, require_new
+from skeleton_ar.io.recording import Recording, distinct_names
+from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.online.recognizer import Recognizer
+from skeleton_ar.ros.parameters import MODEL, RATE
+from skeleton_ar.ros.replay import replay
 
-_PARTS = {"online": "selector", "offline": "segmenter"}
+# The part of a model that each mode runs.
+_PARTS = {"online": "selector", "offline": "segmenter", "live": "selector", "recorded": None}
 
 _log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("dataset", type=Path, help="A folder per label, or a label table")
+    parser.add_argument(
+        "dataset", type=Path, help="A folder per label, a label table, or a bag with events"
+    )
     add_option(parser, MODEL)
     parser.add_argument(
-        "--mode", choices=_PARTS, default="online", help="Score recognize, or offline, segment"
+        "--mode",
+        choices=_PARTS,
+        default="online",
+        help="Score recognize; offline, segment; live, the graph; recorded, a bag of its outputs",
     )
-    parser.add_argument("--json", action="store_true", help="Print the scores as JSON")
+    add_option(parser, RATE)
     parser.add_argument(
-        "--min",
-        type=_minimum,
-        action="append",
-        default=[],
-        metavar="KEY=VALUE",
-        help="Exit with 1 if this score is lower; may be repeated",
+        "--outputs", type=Path, help="A folder of bags that live saves, and recorded reads"
     )
-    add_pose_options(parser)
+    parser.add_argument("--events-topic", default="", help="Of a bag that has several")
+    parser.add_argument("--json", action="store_true", help="Print the scores as JSON")
+    parser.add_argument("--report", type=Path, metavar="OUT.html", help="Save a page of results")
+    add_gates(parser)
+    add_recording_options(parser)
 
 
 def execute(arguments: Namespace) -> int:
-    model, pose = open_model(arguments, _PARTS[arguments.mode]), pose_settings(arguments)
-    manifest = model.manifest
-    dataset = Dataset.read(arguments.dataset, spellings=manifest.labels)
-    with about(arguments.dataset):
-        manifest.require_input(dataset.layout, all(dataset.filmed), _PARTS[arguments.mode])
+    _check_options(arguments)
+    model = open_model(arguments, part) if (part := _PARTS[arguments.mode]) else None
+    truth = read_truth(arguments.dataset, arguments.topic, arguments.events_topic)
+    dataset = truth.dataset(model.manifest.labels if model else (), arguments.topic)
+    if model and part:
+        _check_fit(model, part, dataset, arguments.dataset)
+    video = bool(model and "action" in model.manifest.parts and any(dataset.filmed))
+    # Another model's events are no truth, so matching them is no accuracy.
+    names = {"accuracy": "agreement"} if truth.by_model else {}
+    keys = {key: names.get(key, key) for key in score_keys(dataset, arguments.mode, video=video)}
+    check_gates(arguments, list(keys.values()))
+
+    outcomes = list(_outcomes(arguments, dataset, model))
+    measured = score(outcomes)
+    scores = {name: (v := measured[key]) and round(v, 2) for key, name in keys.items()}
+    table = "\n".join(f"{key:<30}{shown(key, value):>8}" for key, value in scores.items())
+    print(json.dumps(scores) if arguments.json else table)
+    if truth.by_model:
+        _log.info("These scores are agreement with the model that recorded the bag's events")
+    if arguments.report:
+        from skeleton_ar.evaluation.report import report_page
+
+        facts = {
+            "Data set": str(arguments.dataset),
+            "Truth": "an earlier model's events: this is agreement" if truth.by_model else "labels",
+            "Model": (arguments.model or "the shipped one") if model else "the recorded one",
+            "Mode": arguments.mode,
+        }
+        with replacing(arguments.report) as scratch:
+            scratch.write_text(report_page(facts, scores, outcomes), "utf-8", "replace")
+        _log.info("Saved %s", arguments.report)
+    return 0 if passes_gates(arguments, scores) else 1
+
+
+def _check_options(arguments: Namespace) -> None:
+    if arguments.report:
+        check_report_output(arguments.report)
+    if arguments.mode == "live":
+        require_rclpy()
+    elif arguments.rate != RATE.default:
+        raise InputError("--rate is for --mode live")
+    if arguments.outputs and arguments.mode not in ("live", "recorded"):
+        raise InputError("--outputs is for --mode live and --mode recorded")
+    if arguments.mode == "recorded" and is_bag(arguments.dataset) and not arguments.outputs:
+        raise InputError("a bag's events can't be scored against themselves; give a label table")
+
+
+def _check_fit(model: ModelFolder, part: str, dataset: Dataset, where: Path) -> None:
+    manifest, layout = model.manifest, dataset.layout
+    with about(where):
+        manifest.require_input(layout, all(dataset.filmed), part)
     if unknown := sorted(set(dataset.actions) - set(manifest.labels)):
         raise InputError(
             f"the model doesn't know {unknown}; its labels are {list(manifest.labels)}"
         )
 
-    from skeleton_ar.evaluation.scoring import score_dataset, score_keys
-    from skeleton_ar.online.recognizer import Recognizer
-    from skeleton_ar.segmentation.trained import StepFinder
 
-    keys, cache = score_keys(dataset, manifest), FootageCache(pose, manifest.crop)
-    if unknown := [key for key, _ in arguments.min if key not in keys]:
-        raise InputError(f"--min {unknown[0]}: this data set's scores are {', '.join(keys)}")
-    if arguments.mode == "online":
-        scores = score_dataset(dataset, Recognizer.from_model(model, pose.device), cache)
-    elif keys == TIMED_KEYS:
-        finder, traces = StepFinder(model, pose.device), dataset.traces(cache)
-        scores = timed_scores((e.segments, finder.segments(t), t.times) for e, t in traces)
-    else:
-        raise InputError("--mode offline needs a table with start and end")
-    scores = {key: round(scores[key], 2) for key in keys}
-    table = "\n".join(f"{key:<25}{value:6.1f}%" for key, value in scores.items())
-    print(json.dumps(scores) if arguments.json else table)
-    failed = [(key, least) for key, least in arguments.min if scores[key] < least]
-    for key, least in failed:
-        _log.error("%s is %s, under the minimum of %s", key, scores[key], least)
-    return 1 if failed else 0
+def _outcomes(
+    arguments: Namespace, dataset: Dataset, model: ModelFolder | None
+) -> Iterator[Outcome]:
+    if model is None:
+        bags = _output_bags(dataset, arguments.outputs) if arguments.outputs else {}
+        topic = "" if is_bag(arguments.dataset) else arguments.events_topic
+        return (trials.recorded(e, bags.get(e.recording), topic) for e in dataset.examples)
+    if arguments.mode == "live":
+        return _live(arguments, dataset)
+    pose = pose_settings(arguments)
+    cache = FootageCache(pose, model.manifest.crop)
+    if arguments.mode == "offline":
+        return trials.offline(dataset, model, pose.device, cache)
+    return trials.online(dataset, Recognizer.from_model(model, pose.device), cache)
 
 
-def _minimum(text: str) -> tuple[str, float]:
-    key, _, value = text.partition("=")
-    if not value.replace(".", "", 1).isdecimal():
-        raise ArgumentTypeError(f"{text!r} must be a score and a percentage, such as accuracy=90")
-    return key.strip().lower(), float(value)
+def _live(arguments: Namespace, dataset: Dataset) -> Iterator[Outcome]:
+    if not all(dataset.filmed):
+        raise InputError("--mode live plays pictures, and skeleton files have none")
+    with tempfile.TemporaryDirectory() as scratch:
+        bags = _output_bags(dataset, arguments.outputs or Path(scratch))
+        for bag in bags.values():
+            require_new(bag)
+        for recording, bag in bags.items():
+            replay(recording, bag, vars(arguments))
+        yield from (trials.recorded(each, bags[each.recording]) for each in dataset.examples)
+
+
+def _output_bags(dataset: Dataset, folder: Path) -> dict[Recording, Path]:
+    """A bag for each recording. For a single one, the folder may itself be the bag."""
+    names = distinct_names(example.recording for example in dataset.examples)
+    if len(names) == 1 and is_bag(folder):
+        return dict.fromkeys(names, folder)
+    return {recording: folder / name for recording, name in names.items()}

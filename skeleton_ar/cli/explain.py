@@ -5,43 +5,44 @@ import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from skeleton_ar.cli.options import add_option, add_pose_options, open_model, pose_settings
+from skeleton_ar.cli.options import add_option, add_recording_options, open_model, pose_settings
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.io.cache import replacing
 from skeleton_ar.io.paths import check_picture_output
-from skeleton_ar.io.skeleton_file import is_skeleton_file
+from skeleton_ar.io.recording import Recording
 from skeleton_ar.ros.parameters import MODEL
 
 _log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("recording", type=Path, help="A video file")
+    parser.add_argument("recording", type=Path, help="A video or a bag")
     parser.add_argument("-o", "--output", type=Path, required=True, help="The picture to save")
     parser.add_argument("--at", type=float, metavar="SECONDS", help="Explain this moment instead")
     add_option(parser, MODEL)
-    add_pose_options(parser)
+    add_recording_options(parser)
 
 
 def execute(arguments: Namespace) -> int:
+    recording = Recording(arguments.recording, arguments.topic)
     check_picture_output(arguments.output, arguments.recording)
     if arguments.at is not None and not 0 <= arguments.at < math.inf:
         raise InputError(f"--at must be seconds from the first frame, not {arguments.at}")
     model, pose = open_model(arguments), pose_settings(arguments)
     with about(arguments.recording):
-        if is_skeleton_file(arguments.recording):
+        if not recording.filmed:
             raise InputError("has no pictures to show; explain needs a video")
         model.manifest.require_input(CAMERA_LAYOUT)
-    footage = FootageCache(pose, model.manifest.crop).load(arguments.recording)
+    recording.layout()
+    footage = FootageCache(pose, model.manifest.crop).load(recording)
 
     from skeleton_ar.evaluation.explanation import MAX_ACTIONS, explain
     from skeleton_ar.evaluation.explanation_picture import draw_explanations
-    from skeleton_ar.online.recognizer import Recognizer
 
     with about(arguments.recording):
-        explanations = explain(Recognizer.from_model(model, pose.device), footage, arguments.at)
+        explanations = explain(model, footage, arguments.at, pose.device)
     with replacing(arguments.output) as scratch:
         draw_explanations(explanations).savefig(scratch)
     _log.info("Saved %s in %s", ", ".join(each.label for each in explanations), arguments.output)

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from skeleton_ar.cli.options import add_topic_option
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.segment import BACKGROUND, IGNORE
 from skeleton_ar.data.dataset import Dataset
@@ -28,10 +29,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="OLD=NEW",
         help="Rename a step everywhere. Steps with one new name are merged",
     )
+    add_topic_option(parser)
 
 
 def execute(arguments: Namespace) -> int:
-    dataset = Dataset.from_rows(labelled_rows(arguments.table))
+    dataset = Dataset.from_rows(labelled_rows(arguments.table), topic=arguments.topic)
     if untimed := next((each for each in dataset.examples if each.label), None):
         raise InputError(f"{untimed.where}: export needs a start and an end for each step")
     known = {label.casefold(): label for label in dataset.actions}

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from skeleton_ar.cli import (
+    doctor,
     evaluate,
     explain,
     export,
@@ -28,6 +29,7 @@ _COMMANDS = {
     "export": export,
     "evaluate": evaluate,
     "explain": explain,
+    "doctor": doctor,
 }
 _BAD_INPUT, _INTERRUPTED = 2, 130
 

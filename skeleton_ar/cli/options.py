@@ -7,32 +7,49 @@ from pathlib import Path
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
 from skeleton_ar.pose.settings import PoseSettings
-from skeleton_ar.ros.parameters import DEVICE, POSE, POSE_WEIGHTS, Parameter
+from skeleton_ar.ros.parameters import DEVICE, MAX_PEOPLE, POSE, POSE_WEIGHTS, Parameter
 
 
 def add_option(parser: ArgumentParser, parameter: Parameter) -> None:
     parser.add_argument(
         "--" + parameter.name.replace("_", "-"),
+        type=type(parameter.default),
         default=parameter.default,
         choices=parameter.choices or None,
         help=parameter.description,
     )
 
 
+def add_topic_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--topic", default="", help="The image topic of a bag that has several")
+
+
 def add_pose_options(parser: ArgumentParser) -> None:
-    for parameter in (POSE, POSE_WEIGHTS, DEVICE):
+    for parameter in (POSE, POSE_WEIGHTS, DEVICE, MAX_PEOPLE):
         add_option(parser, parameter)
+
+
+def add_recording_options(parser: ArgumentParser) -> None:
+    """For a command that looks for people in recordings."""
+    add_topic_option(parser)
+    add_pose_options(parser)
 
 
 def pose_settings(arguments: Namespace) -> PoseSettings:
     weights = Path(arguments.pose_weights) if arguments.pose_weights else None
-    return PoseSettings(arguments.pose, weights, arguments.device).resolved()
+    return PoseSettings(
+        arguments.pose, weights, arguments.device, max_people=arguments.max_people
+    ).resolved()
+
+
+def model_path(arguments: Namespace) -> Path:
+    return Path(arguments.model or SHIPPED_MODEL).expanduser()
 
 
 def open_model(arguments: Namespace, needs: str = "selector") -> ModelFolder:
-    return ModelFolder.open(Path(arguments.model or SHIPPED_MODEL).expanduser(), needs=needs)
+    return ModelFolder.open(model_path(arguments), needs=needs)
 
 
 def require_rclpy() -> None:
     if find_spec("rclpy") is None:
-        raise InputError("this needs rclpy: source ROS 2, or install the [ros] extra")
+        raise InputError("this needs rclpy: source ROS 2, or install skeleton_ar's [ros] extra")

@@ -23,7 +23,11 @@ _log = logging.getLogger(__name__)
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "recordings", nargs="+", type=Path, metavar="RECORDING", help="Videos, folders or tables"
+        "recordings",
+        nargs="+",
+        type=Path,
+        metavar="RECORDING",
+        help="Videos, bags, folders or tables",
     )
     parser.add_argument("--only", choices=KINDS, help="One kind of puzzle instead of both")
     parser.add_argument(
@@ -34,7 +38,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     effort, preset = checked_effort(arguments), PUZZLE_PRESETS[arguments.preset]
-    dataset, pose = Dataset.unlabelled(arguments.recordings), pose_settings(arguments)
+    dataset, pose = (
+        Dataset.unlabelled(arguments.recordings, topic=arguments.topic),
+        pose_settings(arguments),
+    )
     if not all(dataset.filmed):
         raise InputError("puzzles are cut from videos, and skeleton files have no pictures")
     blueprint = Blueprint(

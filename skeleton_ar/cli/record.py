@@ -12,6 +12,7 @@ from skeleton_ar.cli.options import require_rclpy
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.evaluation.annotation import with_cue
+from skeleton_ar.io.bag_paths import is_bag
 from skeleton_ar.io.paths import label_folder
 from skeleton_ar.io.source import Source
 from skeleton_ar.io.take_recorder import Session, TakeRecorder
@@ -26,9 +27,8 @@ _log = logging.getLogger(__name__)
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("label", nargs="?", help="The action; leave it out for a demonstration")
     parser.add_argument("--into", type=Path, required=True, help="The data set's folder")
-    where = parser.add_mutually_exclusive_group()
-    where.add_argument("--source", default="0", help="A webcam, a video file or a URL")
-    where.add_argument("--topic", help="A ROS image topic")
+    parser.add_argument("--source", help="A webcam, a video, a bag or a URL; webcam 0")
+    parser.add_argument("--topic", default="", help="A ROS image topic, or a bag's")
     parser.add_argument("--takes", type=int, help="How many; 5 with a label, and else 1")
     parser.add_argument(
         "--seconds", type=float, help="Of each take; 4 with a label, else to Ctrl-C"
@@ -42,11 +42,12 @@ def execute(arguments: Namespace) -> int:
     folder = arguments.into
     if arguments.label is not None:
         folder = label_folder(folder, " ".join(arguments.label.split()))
-    from_file = not arguments.topic and Source(arguments.source).path is not None
+    source = _source(arguments)
+    from_file = source is not None and source.path is not None
     recorder = TakeRecorder(folder, _session(arguments, from_file))
     try:
         with noting_signals(signal.SIGINT, signal.SIGTERM) as stops, closing(recorder):
-            frames = _frames(arguments, lambda: bool(stops))
+            frames = source.frames() if source else _listen(arguments.topic, lambda: bool(stops))
             shown = not from_file and not window_obstacle()
             window = PictureWindow("record", lambda: stops.append(0)) if shown else None
             _record(frames, recorder, window, lambda: bool(stops))
@@ -69,15 +70,23 @@ def _session(arguments: Namespace, from_file: bool) -> Session:
     return session
 
 
-def _frames(arguments: Namespace, stopped: Callable[[], bool]) -> Iterator[Frame]:
-    if not arguments.topic:
-        return Source(arguments.source).frames()
+def _source(arguments: Namespace) -> Source | None:
+    """None for a live topic."""
+    if arguments.topic and not arguments.source:
+        return None
+    source = Source(arguments.source or "0", arguments.topic)
+    if arguments.topic and not (source.path and is_bag(source.path)):
+        raise InputError("give a source or a topic, not both")
+    return source
+
+
+def _listen(topic: str, stopped: Callable[[], bool]) -> Iterator[Frame]:
     require_rclpy()
     keep_discovery_local()
 
     from skeleton_ar.ros.topic_frames import topic_frames
 
-    return topic_frames(absolute_name("topic", arguments.topic), stopped)
+    return topic_frames(absolute_name("topic", topic), stopped)
 
 
 def _record(

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from skeleton_ar.cli.options import add_pose_options, open_model, pose_settings
+from skeleton_ar.cli.options import add_recording_options, open_model, pose_settings
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.extraction import FootageCache
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     how.add_argument("--model", help="A model that was trained on a timed table")
     how.add_argument("--discover", action="store_true", help="Find the steps without labels")
     parser.add_argument("--steps", type=int, help="How many different steps to discover")
-    add_pose_options(parser)
+    add_recording_options(parser)
 
 
 def execute(arguments: Namespace) -> int:
@@ -32,7 +32,10 @@ def execute(arguments: Namespace) -> int:
     ):
         raise InputError(f"--steps goes with --discover, and must be from 2 to {MAX_STEPS}")
     model = None if arguments.discover else open_model(arguments, "segmenter")
-    dataset, pose = Dataset.unlabelled(arguments.recordings), pose_settings(arguments)
+    dataset, pose = (
+        Dataset.unlabelled(arguments.recordings, topic=arguments.topic),
+        pose_settings(arguments),
+    )
     traces = (trace for _, trace in dataset.traces(FootageCache(pose)))
     if model:
         with about(dataset.examples[0].recording):

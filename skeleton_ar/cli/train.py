@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     effort = checked_effort(arguments)
     init = ModelFolder.open(arguments.init, needs=None) if arguments.init else None
-    dataset, pose = Dataset.read(arguments.dataset), pose_settings(arguments)
+    dataset, pose = Dataset.read(arguments.dataset, topic=arguments.topic), pose_settings(arguments)
     blueprint, labels = _blueprint(arguments, dataset, init), (BACKGROUND, *dataset.actions)
     prepare_model_output(arguments.output)
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from skeleton_ar.cli.options import add_pose_options
+from skeleton_ar.cli.options import add_recording_options
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.learning.presets import SIZES
 
@@ -16,7 +16,7 @@ def add_training_options(parser: ArgumentParser) -> None:
     parser.add_argument("--effort", type=float, default=1.0, help="Scales the training's length")
     parser.add_argument("--clips", action="store_true", help="Four clips instead of four stills")
     parser.add_argument("--overlay", action="store_true", help="Draw the skeleton on the crops")
-    add_pose_options(parser)
+    add_recording_options(parser)
 
 
 def checked_effort(arguments: Namespace) -> float:

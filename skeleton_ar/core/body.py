@@ -32,12 +32,6 @@ def body_scale(keypoints: Floats) -> Floats:
     return np.maximum(np.maximum(torso, upper_body), 1e-6)
 
 
-def body_relative(keypoints: Floats) -> Floats:
-    """In torso lengths from the body's centre."""
-    offsets = keypoints - body_centre(keypoints)[..., np.newaxis, :]
-    return offsets / body_scale(keypoints)[..., np.newaxis, np.newaxis]
-
-
 def mirror_image(keypoints: Floats) -> Floats:
     """Flipped sideways, with the left and right joints exchanged."""
     return keypoints[..., MIRRORED, :] * (-1, 1, 1)[: keypoints.shape[-1]]

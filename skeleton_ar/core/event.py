@@ -6,7 +6,7 @@ from typing import Any, Literal
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.stamps import SECOND, Stamp
 
-EndReason = Literal["finished", "person_lost", "input_ended"]
+EndReason = Literal["finished", "person_lost", "input_ended", "paused", "restarted"]
 
 _LEAST_PIXELS = 20
 
@@ -20,6 +20,8 @@ class Event:
     end: Stamp  # while the action goes on, the last moment that it was seen
     score: float
     box: tuple[float, ...]  # left, top, right, bottom, in pixels
+    announced: Stamp  # the frame that made it certain
+    closed: Stamp | None = None  # the frame that showed it to be over
     reason: EndReason | None = None
 
     @property
@@ -42,3 +44,9 @@ class Event:
             "box": [round(edge, decimals) for edge in self.box],
             "reason": self.reason,
         }
+
+    def to_message(self) -> dict[str, Any]:
+        """For those who hear of both its start and its end."""
+        stamp = self.announced if self.closed is None else self.closed
+        phase = "end" if self.ended else "start"
+        return self.to_dict() | {"phase": phase, "stamp": round(stamp / SECOND, 3)}

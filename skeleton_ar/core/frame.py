@@ -6,13 +6,23 @@ from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.stamps import Stamp
 
+MAX_SIDE = 8192
+
 
 @dataclass(frozen=True)
 class Frame:
     stamp: Stamp
     image: Pixels  # height × width × RGB
+    # Added to the stamp, it gives the source's own time. It changes where that clock jumps.
+    origin: Stamp = 0
 
     def __post_init__(self) -> None:
         shape, dtype = self.image.shape, self.image.dtype
         if len(shape) != 3 or shape[2] != 3 or 0 in shape or dtype != "uint8":
             raise InputError(f"image must be height × width × 3 of uint8, not {shape} of {dtype}")
+        check_size(shape[1], shape[0])
+
+
+def check_size(width: int, height: int) -> None:
+    if max(width, height) > MAX_SIDE:
+        raise InputError(f"an image is {width}×{height}, and may have {MAX_SIDE} pixels a side")

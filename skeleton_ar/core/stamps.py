@@ -1,6 +1,6 @@
 """Stamps are integer nanoseconds, because a float can't hold a ROS time exactly."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Stamp: TypeAlias = int
 SECOND = 1_000_000_000
@@ -8,6 +8,10 @@ SECOND = 1_000_000_000
 
 def to_stamp(seconds: float) -> Stamp:
     return round(seconds * SECOND)
+
+
+def header_stamp(message: Any) -> Stamp:
+    return int(message.header.stamp.sec * SECOND + message.header.stamp.nanosec)
 
 
 def seconds_apart(first: Stamp, second: Stamp) -> float:

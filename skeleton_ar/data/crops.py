@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.arrays import Floats, Pixels, sigmoid
 from skeleton_ar.core.body import body_centre, body_scale
 from skeleton_ar.core.joints import BONES, MIN_JOINT_SCORE
 from skeleton_ar.core.skeletons import TRACK_TIMEOUT_SECONDS, Skeletons
@@ -85,7 +85,8 @@ def cut_mask(silhouette: Silhouette | None, square: Floats, spec: CropSpec) -> P
     if silhouette is None:
         return np.full(spec.size[::-1], 255, np.uint8)
     transform = _to_crop(square, spec) @ np.vstack([silhouette.to_image, [0, 0, 1]])
-    return cv2.warpAffine(silhouette.mask, transform, spec.size)
+    mask = (sigmoid(silhouette.logits) * 255).astype(np.uint8)
+    return cv2.warpAffine(mask, transform, spec.size)
 
 
 def draw_overlays(

@@ -18,10 +18,10 @@ from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.footage import Footage
 from skeleton_ar.data.trace import Trace
+from skeleton_ar.io.bag_paths import is_bag
 from skeleton_ar.io.label_sources import labelled_rows, recording_rows
 from skeleton_ar.io.label_table import LabelRow
-from skeleton_ar.io.recording import recording_layout
-from skeleton_ar.io.skeleton_file import is_skeleton_file
+from skeleton_ar.io.recording import Recording
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Example:
     """One person in one recording: a clip with a label, or else timed segments."""
 
     where: str  # its first row, for messages
-    recording: Path
+    recording: Recording
     subject: str
     track: int | None
     label: str | None
@@ -49,28 +49,43 @@ class Dataset:
     actions: tuple[str, ...]
 
     @classmethod
-    def read(cls, path: Path, *, spellings: Iterable[str] = ()) -> Dataset:
-        return cls.from_rows(labelled_rows(path), spellings=spellings).checked()
+    def read(cls, path: Path, *, topic: str = "") -> Dataset:
+        return cls.from_rows(labelled_rows(path), topic=topic).checked()
 
     @classmethod
-    def unlabelled(cls, paths: Iterable[Path]) -> Dataset:
+    def unlabelled(cls, paths: Iterable[Path], *, topic: str = "") -> Dataset:
         """From recordings, folders of them, and label tables, whose labels are left aside."""
         rows = (row for path in paths for row in recording_rows(path))
-        return cls.from_rows([replace(row, label=BACKGROUND, span=None) for row in rows]).checked()
+        plain = [replace(row, label=BACKGROUND, span=None) for row in rows]
+        return cls.from_rows(plain, topic=topic).checked()
 
     @classmethod
-    def from_rows(cls, rows: list[LabelRow], *, spellings: Iterable[str] = ()) -> Dataset:
-        """Labels that differ only in case are one, spelt as in `spellings` or as first seen."""
+    def from_rows(
+        cls,
+        rows: list[LabelRow],
+        *,
+        spellings: Iterable[str] = (),
+        topic: str = "",
+        may_overlap: bool = False,
+    ) -> Dataset:
+        """Labels that differ only in case are one, spelt as in `spellings` or as first seen.
+
+        `topic` is for the bags whose rows name none.
+        """
         spelling = {label.casefold(): label for label in (*spellings, BACKGROUND, IGNORE)}
         groups = defaultdict(list)
         for row in rows:
             label = spelling.setdefault(row.label.casefold(), row.label)
             if label != IGNORE or row.span:
-                groups[row.recording.resolve(), row.track].append(replace(row, label=label))
+                usual = topic if topic and is_bag(row.recording) else ""
+                own = replace(row, label=label, topic=row.topic or usual)
+                groups[row.recording.resolve(), own.topic, row.track].append(own)
         if not groups:
             raise InputError(f"{rows[0].where}: everything is labelled {IGNORE}")
         labels = {row.label for group in groups.values() for row in group} - {BACKGROUND, IGNORE}
-        return cls(tuple(map(_example, groups.values())), tuple(sorted(labels)))
+        return cls(
+            tuple(_example(each, may_overlap) for each in groups.values()), tuple(sorted(labels))
+        )
 
     def checked(self) -> Dataset:
         """The same, once every recording has proved readable."""
@@ -83,7 +98,7 @@ class Dataset:
         shared = None
         for example in self.examples:
             with about(example.where):
-                layout = recording_layout(example.recording)
+                layout = example.recording.layout()
             with about(example.recording):
                 (shared := shared or layout).require(layout, f"{self.examples[0].recording} has")
         assert shared is not None
@@ -92,7 +107,7 @@ class Dataset:
     @property
     def filmed(self) -> list[bool]:
         """For each example, whether it has pictures."""
-        return [not is_skeleton_file(example.recording) for example in self.examples]
+        return [example.recording.filmed for example in self.examples]
 
     def footage(self, cache: FootageCache, activity: str) -> Iterator[tuple[Example, Footage]]:
         cache.prepare([example.recording for example in self.examples])
@@ -109,9 +124,9 @@ class Dataset:
             yield example, trace
 
 
-def _example(rows: list[LabelRow]) -> Example:
+def _example(rows: list[LabelRow], may_overlap: bool) -> Example:
     first = rows[0]
-    whose = first.where, first.recording, first.subject, first.track
+    whose = first.where, Recording(first.recording, first.topic), first.subject, first.track
     if all(row.span is None and row.label == first.label for row in rows):
         return Example(*whose, first.label, ())
     timed: dict[Segment, str] = {}
@@ -124,6 +139,6 @@ def _example(rows: list[LabelRow]) -> Example:
             timed[Segment(row.label, *row.span)] = row.where
     segments = sorted(timed, key=lambda segment: segment.start)
     for earlier, later in itertools.pairwise(segments):
-        if earlier.overlap(later):
+        if earlier.overlap(later) and not may_overlap:
             raise InputError(f"{timed[later]}: overlaps {timed[earlier]}")
     return Example(*whose, None, tuple(segments))

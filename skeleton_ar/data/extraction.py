@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +18,14 @@ from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.footage import Footage
 from skeleton_ar.data.trace import Trace
 from skeleton_ar.io.cache import cache_folder, file_digest, replacing
-from skeleton_ar.io.skeleton_file import is_skeleton_file, read_skeleton_file
-from skeleton_ar.io.video import read_video
+from skeleton_ar.io.recording import Recording
+from skeleton_ar.io.skeleton_file import read_skeleton_file
 from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.pose.estimator import PoseEstimator
 from skeleton_ar.pose.settings import PoseSettings
 
 # Raise this when a change to poses, tracks, crops or appearance makes cached ones stale.
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _MAX_THREADS = 8
 
 
@@ -36,28 +37,29 @@ class FootageCache:
         weights = self._pose.weights
         digest = file_digest(weights) if weights and weights.is_file() else None
         self._recipe = (_CACHE_VERSION, replace(self._pose, weights=None), digest)
+        self._digest = cache(Recording.digest)
         self._own = threading.local()
         self._creating = threading.Lock()
         self._interrupted = threading.Event()
 
-    def load(self, recording: Path) -> Footage:
-        if is_skeleton_file(recording):
-            return Footage.from_skeleton_file(read_skeleton_file(recording))
+    def load(self, recording: Recording) -> Footage:
+        if not recording.filmed:
+            return Footage.from_skeleton_file(read_skeleton_file(recording.path))
         with np.load(self._footage_file(recording)) as arrays:
             footage = Footage(**arrays)
         if self._crop.overlay:
             footage.draw_overlays(self._crop)
         return footage
 
-    def trace(self, recording: Path) -> Trace:
-        if is_skeleton_file(recording):
-            return Trace.from_skeleton_file(read_skeleton_file(recording))
+    def trace(self, recording: Recording) -> Trace:
+        if not recording.filmed:
+            return Trace.from_skeleton_file(read_skeleton_file(recording.path))
         with np.load(self._trace_file(recording)) as arrays:
             return Trace(**arrays)
 
-    def prepare(self, recordings: Sequence[Path], *, traces: bool = False) -> None:
+    def prepare(self, recordings: Sequence[Recording], *, traces: bool = False) -> None:
         """Extract on every core what isn't cached yet."""
-        videos = [path for path in dict.fromkeys(recordings) if not is_skeleton_file(path)]
+        videos = [each for each in dict.fromkeys(recordings) if each.filmed]
         cores = len(os.sched_getaffinity(0)) if self._pose.backend == "blazepose" else 1
         with ThreadPoolExecutor(min(cores, _MAX_THREADS)) as pool:
             done = pool.map(self._trace_file if traces else self._footage_file, videos)
@@ -69,24 +71,24 @@ class FootageCache:
                 self._interrupted.set()
                 raise
 
-    def _footage_file(self, video: Path) -> Path:
+    def _footage_file(self, video: Recording) -> Path:
         def extract(frames: Iterator[Frame], estimator: PoseEstimator) -> Footage:
             return Footage.from_frames(frames, estimator, self._crop)
 
         return self._extracted(video, "footage", (self._crop.size, self._crop.torsos), extract)
 
-    def _trace_file(self, video: Path) -> Path:
+    def _trace_file(self, video: Recording) -> Path:
         return self._extracted(video, "traces", (), Trace.from_frames)
 
     def _extracted(
         self,
-        video: Path,
+        video: Recording,
         kind: str,
         settings: tuple[Any, ...],
         extract: Callable[[Iterator[Frame], PoseEstimator], Footage | Trace],
     ) -> Path:
-        frames = self._until_interrupted(read_video(video))
-        key = hashlib.sha256((file_digest(video) + repr(self._recipe + settings)).encode())
+        frames = self._until_interrupted(video.frames())
+        key = hashlib.sha256((self._digest(video) + repr(self._recipe + settings)).encode())
         path = cache_folder(kind) / f"{key.hexdigest()[:32]}.npz"
         if not path.exists():
             fields = vars(extract(frames, self._estimator()))

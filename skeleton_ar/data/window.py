@@ -36,6 +36,20 @@ class WindowSpec:
         stride = self.steps // (self.keyframes * per_keyframe)
         return range(stride - 1, self.steps, stride)
 
+    def choose(self, attention: Floats) -> Ints:
+        """One step in each equal chunk of the window: from (batch, steps) to (batch, keyframes)."""
+        size = self.steps // self.keyframes
+        chunks = attention.astype(np.float32).reshape(-1, self.keyframes, size)
+        best = chunks.argmax(axis=2)
+        within = {
+            "attention": best,
+            "first": np.zeros_like(best),
+            "middle": np.full_like(best, size // 2),
+            # A float's last bits are as good as random, and the same in every run.
+            "random": chunks.max(axis=2).view(np.int32) % size,
+        }[self.choice]
+        return within + size * np.arange(self.keyframes)
+
 
 @dataclass(frozen=True)
 class Window:

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import torch
+
 from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.stamps import Stamp, to_stamp
 from skeleton_ar.data.footage import Footage
 from skeleton_ar.evaluation.grad_cam import grad_cam
+from skeleton_ar.models.action_network import ActionInput
+from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.models.networks import load_action, load_selector
 from skeleton_ar.online.fusion import Evidence
 from skeleton_ar.online.recognizer import Moment, Recognizer
 
@@ -28,26 +33,33 @@ class Explanation:
     heats: dict[str, Floats]  # for each of a pathway's steps
 
 
-def explain(recognizer: Recognizer, footage: Footage, at: float | None = None) -> list[Explanation]:
+def explain(
+    model: ModelFolder, footage: Footage, at: float | None = None, device: str = "cpu"
+) -> list[Explanation]:
     """Everybody at a given second, or else each event, or else the nearest thing to an event."""
+    network = load_action(model)
+    recognizer = Recognizer.from_networks(model.manifest, load_selector(model), network, device)
     moments = [moment for moment in recognizer.moments(footage.replay()) if moment[1]]
     if not moments:
         raise InputError("nobody is seen in it")
     picks = _at_peaks(recognizer, moments) if at is None else _at_time(recognizer, moments, at)
     manifest, classifier = recognizer.manifest, recognizer.classifier
-    network, explanations = classifier.network, []
+    explanations = []
     for stamp, people in recognizer.windows(footage.replay()):
         for keyframes, clip in people:
             if clip and (label := picks.get((stamp, keyframes.track))) is not None:
                 chosen = keyframes.chosen.nonzero()[0].tolist()
+                (evidence,) = classifier.examine([(keyframes, clip)])
+                arrays = classifier.inputs(keyframes, clip)
+                inputs = ActionInput(*(torch.from_numpy(each)[None].to(device) for each in arrays))
                 explanation = Explanation(
                     manifest.labels[label],
-                    float(classifier.predict(keyframes, clip).probabilities[label]),
+                    float(_scores(recognizer, evidence)[label]),
                     keyframes,
                     manifest.window.seconds,
                     {"keyframe": chosen, "temporal": manifest.clip_steps},
                     manifest.crop.trimmed(clip.crops),
-                    grad_cam(network, classifier.inputs(keyframes, clip), label) if network else {},
+                    grad_cam(network, inputs, label) if network else {},
                 )
                 explanations.append(explanation)
     return explanations

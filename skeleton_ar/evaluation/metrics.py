@@ -37,15 +37,23 @@ def scored(truth: Sequence[Segment], found: Sequence[Segment]) -> tuple[list[Seg
     )
 
 
+def pair_up(
+    truth: Sequence[Segment], found: Sequence[Segment], min_iou: float
+) -> dict[Segment, Segment]:
+    """Each true segment that was found, with the first that found it."""
+    pairs: dict[Segment, Segment] = {}
+    for segment in found:
+        best = max((t for t in truth if t.label == segment.label), key=segment.iou, default=None)
+        if best and segment.iou(best) >= min_iou:
+            pairs.setdefault(best, segment)
+    return pairs
+
+
 def match_segments(truth: Sequence[Segment], found: Sequence[Segment], min_iou: float) -> Matches:
     """Each true segment can be found once; finding it again is a false event."""
     truth, found = scored(truth, found)
-    hit = set()
-    for segment in found:
-        ious = [segment.iou(true) * (true.label == segment.label) for true in truth]
-        if ious and max(ious) >= min_iou:
-            hit.add(np.argmax(ious))
-    return Matches(len(hit), len(found) - len(hit), len(truth) - len(hit))
+    hits = len(pair_up(truth, found, min_iou))
+    return Matches(hits, len(found) - hits, len(truth) - hits)
 
 
 def edit_score(truth: Sequence[Segment], found: Sequence[Segment]) -> float:

@@ -1,88 +1,113 @@
-"""Scores what the online chain finds in a data set."""
+"""Sums up the outcomes of a data set."""
 
-from collections.abc import Iterable
-from statistics import fmean
+from collections.abc import Iterable, Sequence
+from statistics import fmean, median
 
 import numpy as np
 
-from skeleton_ar.core.arrays import softmax
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.core.event import Event
-from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.core.stamps import SECOND
-from skeleton_ar.data.dataset import Dataset, Example
-from skeleton_ar.data.extraction import FootageCache
-from skeleton_ar.data.footage import Footage
-from skeleton_ar.evaluation.timed_scores import TIMED_KEYS, timed_scores
-from skeleton_ar.models.manifest import Manifest
-from skeleton_ar.online.recognizer import Moment, Recognizer
+from skeleton_ar.data.dataset import Dataset
+from skeleton_ar.evaluation.metrics import (
+    Matches,
+    edit_score,
+    frame_accuracy,
+    match_segments,
+    pair_up,
+)
+from skeleton_ar.evaluation.outcome import Outcome, announced_label
 
+EVENT_IOU = 0.25
+_OVERLAPS = (10, 25, 50)
+_SEGMENT_KEYS = ("accuracy", "edit", *(f"f1@{overlap}" for overlap in _OVERLAPS))
+_EVENT_KEYS = ("precision", "recall", "false_alarms_per_minute")
+_DELAY_KEYS = ("delay_seconds", "closing_seconds")
 _FORCED_KEYS = ("forced_accuracy", "forced_accuracy_skeleton", "forced_accuracy_video")
+_STAGES = ("keypoints", "keyframe_selector", "action")
+_STAGE_KEYS = (
+    "camera_dropped",
+    *(f"{stage}_{measure}" for stage in _STAGES for measure in ("latency_ms", "dropped")),
+)
+_UNITS = {"_seconds": " s", "_ms": " ms", "_dropped": "", "_per_minute": ""}
+
+# None where there was nothing to measure.
+Scores = dict[str, float | None]
 
 
-def score_keys(dataset: Dataset, manifest: Manifest) -> tuple[str, ...]:
-    """The scores that `score_dataset` gives for this data set."""
+def score_keys(dataset: Dataset, mode: str, *, video: bool) -> tuple[str, ...]:
+    """The scores that suit this data set. `video` is whether an action network sees it."""
     timed = {example.label is None for example in dataset.examples}
     if len(timed) > 1:
         raise InputError("the table mixes timed rows with whole clips; score each kind apart")
+    stages = _STAGE_KEYS if mode in ("live", "recorded") else ()
     if timed.pop():
-        return TIMED_KEYS
-    forced = (
-        _FORCED_KEYS if "action" in manifest.parts and any(dataset.filmed) else _FORCED_KEYS[:1]
+        return (*_SEGMENT_KEYS, *_EVENT_KEYS, *(() if mode == "offline" else _DELAY_KEYS), *stages)
+    if mode == "offline":
+        raise InputError("--mode offline needs a table with start and end")
+    forced = _FORCED_KEYS[: 3 if video else 1] if dataset.actions and mode == "online" else ()
+    return ("accuracy", *forced, *stages)
+
+
+def score(outcomes: Sequence[Outcome]) -> Scores:
+    """Every score that they allow."""
+    if outcomes[0].example.label:
+        return _clip_scores(outcomes) | _stage_scores(outcomes)
+    return _segment_scores(outcomes) | _event_scores(outcomes) | _stage_scores(outcomes)
+
+
+def shown(key: str, value: float | None) -> str:
+    unit = next((unit for ending, unit in _UNITS.items() if key.endswith(ending)), "%")
+    decimals = {"%": 1, " ms": 0}.get(unit, 0 if key.endswith("_dropped") else 2)
+    return "none" if value is None else f"{value:.{decimals}f}{unit}"
+
+
+def _clip_scores(outcomes: Sequence[Outcome]) -> Scores:
+    right = [announced_label(each.events) == each.example.label for each in outcomes]
+    forced = [[label == o.example.label for label in o.forced] for o in outcomes if o.forced]
+    columns = zip(("accuracy", *_FORCED_KEYS), (right, *zip(*forced, strict=True)), strict=False)
+    return {key: 100 * fmean(column) for key, column in columns}
+
+
+def _segment_scores(outcomes: Sequence[Outcome]) -> Scores:
+    scores = (
+        fmean(frame_accuracy(each.truth, each.found, each.times.tolist()) for each in outcomes),
+        fmean(edit_score(each.truth, each.found) for each in outcomes),
+        *(_matches(outcomes, overlap / 100).f_score() for overlap in _OVERLAPS),
     )
-    return ("accuracy", *(forced if dataset.actions else ()))
+    return dict(zip(_SEGMENT_KEYS, scores, strict=True))
 
 
-def score_dataset(
-    dataset: Dataset, recognizer: Recognizer, cache: FootageCache
-) -> dict[str, float]:
-    examples = dataset.footage(cache, "Scoring")
-    if dataset.examples[0].label:
-        return dict(
-            zip(("accuracy", *_FORCED_KEYS), _score_clips(examples, recognizer), strict=False)
-        )
-    return timed_scores(
-        (
-            example.segments,
-            [event.to_segment() for event in finished_events(recognizer, footage, example.track)],
-            footage.stamps / SECOND,
-        )
-        for example, footage in examples
+def _event_scores(outcomes: Sequence[Outcome]) -> Scores:
+    matches, minutes = _matches(outcomes, EVENT_IOU), sum(o.times[-1] for o in outcomes) / 60
+    delays, closings = [], []
+    for outcome in outcomes:
+        events = {event.to_segment(): event for event in outcome.events}
+        for true, found in pair_up(outcome.truth, outcome.found, EVENT_IOU).items():
+            if event := events.get(found):
+                delays.append(event.announced / SECOND - true.start)
+                closings.append((event.closed or event.end) / SECOND - true.end)
+    scores = (
+        _ratio(100 * matches.found, matches.found + matches.false),
+        _ratio(100 * matches.found, matches.found + matches.missed),
+        _ratio(matches.false, minutes),
+        *(median(each) if each else None for each in (delays, closings)),
     )
+    return dict(zip(_EVENT_KEYS + _DELAY_KEYS, scores, strict=True))
 
 
-def finished_events(recognizer: Recognizer, footage: Footage, track: int | None) -> list[Event]:
-    return [each for each in recognizer.events(footage.replay()) if track in (None, each.track)]
+def _stage_scores(outcomes: Sequence[Outcome]) -> Scores:
+    scores: Scores = {}
+    for name in ("camera", *_STAGES):
+        stages = [each.stages[name] for each in outcomes if name in each.stages]
+        latencies = [latency for stage in stages for latency in stage.latencies_ms]
+        scores[f"{name}_latency_ms"] = float(np.percentile(latencies, 95)) if latencies else None
+        scores[f"{name}_dropped"] = sum(stage.dropped for stage in stages) if stages else None
+    return scores
 
 
-def _score_clips(
-    examples: Iterable[tuple[Example, Footage]], recognizer: Recognizer
-) -> list[float]:
-    right, forced_right = [], []
-    for example, footage in examples:
-        moments = [
-            (stamp, [each for each in people if example.track in (None, each.keyframes.track)])
-            for stamp, people in recognizer.moments(footage.replay(), always_video=True)
-        ]
-        right.append(announced_label(recognizer.decode(moments)) == example.label)
-        if example.label != BACKGROUND:
-            choices = forced_choices(moments, recognizer.manifest)
-            forced_right.append([choice == example.label for choice in choices])
-    return [100 * fmean(column) for column in (right, *zip(*forced_right, strict=True))]
+def _matches(outcomes: Iterable[Outcome], min_iou: float) -> Matches:
+    return sum((match_segments(each.truth, each.found, min_iou) for each in outcomes), Matches())
 
 
-def announced_label(events: Iterable[Event]) -> str:
-    """The label of a clip's strongest event."""
-    strongest = max(events, key=lambda event: event.score, default=None)
-    return strongest.label if strongest else BACKGROUND
-
-
-def forced_choices(moments: Iterable[Moment], manifest: Manifest) -> list[str]:
-    """The action with most probability over a clip: fused, by skeleton, and by video."""
-    totals = np.zeros((len(_FORCED_KEYS), len(manifest.labels)))
-    for _, people in moments:
-        for each in people:
-            totals[0] += each.fused(manifest.thresholds.video_weight).probabilities
-            totals[1] += softmax(each.keyframes.logits)
-            totals[2] += 0 if each.video_logits is None else softmax(each.video_logits)
-    return [manifest.labels[1 + sums[1:].argmax()] if sums.any() else BACKGROUND for sums in totals]
+def _ratio(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole else None

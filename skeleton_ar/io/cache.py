@@ -30,6 +30,8 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{threading.get_native_id()}.{path.name}")
     try:
         yield scratch
+        with scratch.open("rb") as file:
+            os.fsync(file.fileno())  # or a power cut could leave neither the old nor the new
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

@@ -11,9 +11,11 @@ from typing import TextIO
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.segment import BACKGROUND, Segment
+from skeleton_ar.io.recording import Recording
 
 _REQUIRED = ("recording", "label")
 _COLUMNS = (*_REQUIRED, "start", "end", "subject", "topic", "track")
+_MAX_MEGABYTES = 10
 _SEPARATORS = ",;\t|"
 # A spreadsheet would run a cell that starts like this, unless an apostrophe comes first.
 _FORMULA = r"(?='*[=+\-@])"
@@ -27,9 +29,14 @@ class LabelRow:
     span: tuple[float, float] | None = None  # seconds from the first frame
     subject: str = ""
     track: int | None = None
+    topic: str = ""
 
 
 def read_label_table(path: Path) -> list[LabelRow]:
+    if path.stat().st_size > _MAX_MEGABYTES << 20:
+        raise InputError(
+            f"{path}: is over {_MAX_MEGABYTES} MB, which is too large for a label table"
+        )
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
@@ -44,12 +51,14 @@ def read_label_table(path: Path) -> list[LabelRow]:
 
 
 def timed_rows(
-    recording: Path, segments: Sequence[Segment], subject: str = "", track: int | None = None
+    recording: Recording, segments: Sequence[Segment], subject: str = "", track: int | None = None
 ) -> list[LabelRow]:
     """A recording in which nothing happens gets a row too, so that it isn't forgotten."""
     return [
-        LabelRow("", recording, segment.label, (segment.start, segment.end), subject, track)
-        for segment in segments or [Segment(BACKGROUND, 0, 1)]
+        LabelRow(
+            "", recording.path, each.label, (each.start, each.end), subject, track, recording.topic
+        )
+        for each in segments or [Segment(BACKGROUND, 0, 1)]
     ]
 
 
@@ -63,6 +72,7 @@ def write_label_table(rows: Iterable[LabelRow], file: TextIO) -> None:
                 zip(("start", "end"), (round(time, 3) for time in row.span or ()), strict=False)
             ),
             **({"subject": _guarded(row.subject)} if row.subject else {}),
+            **({"topic": _guarded(row.topic)} if row.topic else {}),
             **({} if row.track is None else {"track": row.track}),
         }
         for row in rows
@@ -120,6 +130,7 @@ def _parse(where: str, cells: dict[str, str], folder: Path) -> LabelRow:
         span,
         _unguarded(cells["subject"]).casefold().removesuffix(".0"),  # as pandas may save a number
         None if track is None else int(track),
+        _unguarded(cells["topic"]),
     )
 
 

@@ -1,9 +1,7 @@
 """Checks on the paths that users give."""
 
-import os
+import itertools
 import re
-from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 from skeleton_ar.core.errors import InputError
@@ -15,6 +13,21 @@ _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 def require_file(path: Path) -> None:
     if not path.is_file():
         raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
+
+
+def require_new(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path}: exists already; delete it, or choose another output")
+
+
+def unused_name(path: Path) -> Path:
+    """The path itself, or else with the first free number."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not each.exists())
+
+
+def check_report_output(path: Path) -> None:
+    _check_output(path, None, "report", (".html", ".htm"))
 
 
 def check_video_output(path: Path, source: Path | None = None) -> None:
@@ -41,13 +54,3 @@ def label_folder(dataset: Path, label: str) -> Path:
             f"the label {label!r} can't name a folder: leave out slashes and a first dot"
         )
     return dataset / label
-
-
-def distinct_names(paths: Iterable[Path]) -> dict[Path, str]:
-    """Each file's name without its suffix or, where two would be alike, more of its path."""
-    paths = list(dict.fromkeys(paths))
-    stems, root = Counter(path.stem for path in paths), os.path.commonpath(paths)
-    return {
-        path: path.stem if stems[path.stem] == 1 else "-".join(path.relative_to(root).parts)
-        for path in paths
-    }

@@ -90,6 +90,16 @@ def decode_keyframes(cloud: Any, *, model: int, classes: int, steps: int) -> lis
     ]
 
 
+def chosen_stamps(cloud: Any) -> list[list[Stamp]]:
+    """Each person's keyframes, whichever model chose them."""
+    known = np.dtype(_STEP_FIELDS)
+    rows = np.frombuffer(cloud.data, np.uint8).reshape(-1, cloud.point_step)
+    steps = rows[:, : known.itemsize].copy().view(known).ravel()
+    steps = steps[steps["keyframe"] > 0]
+    stamps = steps["sec"].astype(np.int64) * SECOND + steps["nanosec"]
+    return [stamps[steps["track"] == track].tolist() for track in np.unique(steps["track"])]
+
+
 def _step_type(classes: int) -> np.dtype[np.void]:
     return np.dtype([*_STEP_FIELDS, ("logits", "<f4", classes)])
 

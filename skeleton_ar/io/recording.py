@@ -1,24 +1,87 @@
-"""What all kinds of recording have in common."""
+"""A video, a bag or a skeleton file."""
 
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
+from skeleton_ar.io.bag_paths import bag_parts, is_bag
+from skeleton_ar.io.cache import file_digest
 from skeleton_ar.io.skeleton_file import is_skeleton_file, read_skeleton_file
-from skeleton_ar.io.video import VIDEO_SUFFIXES, read_video
+from skeleton_ar.io.video import VIDEO_SUFFIXES, read_video, video_seconds
 
 
-def recording_layout(path: Path) -> Layout:
-    """The joints that it will give. Refuses, quickly, what can't be read."""
-    if is_skeleton_file(path):
-        return read_skeleton_file(path).layout
-    next(read_video(path))
-    return CAMERA_LAYOUT
+@dataclass(frozen=True)
+class Recording:
+    path: Path
+    topic: str = ""  # of a bag's images; empty where there is only one
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.topic}" if self.topic else str(self.path)
+
+    @property
+    def filmed(self) -> bool:
+        return not is_skeleton_file(self.path)
+
+    @property
+    def is_bag(self) -> bool:
+        return is_bag(self.path)
+
+    def resolved(self) -> "Recording":
+        return replace(self, path=self.path.resolve())
+
+    def frames(self) -> Iterator[Frame]:
+        """Stamped from 0, and always forwards."""
+        if not self.is_bag:
+            return read_video(self.path)
+        from skeleton_ar.io.bag_frames import read_bag  # rosbags is slow to import
+
+        return read_bag(self.path, self.topic)
+
+    def layout(self) -> Layout:
+        """The joints that it will give. Refuses, quickly, what can't be read."""
+        if not self.filmed:
+            return read_skeleton_file(self.path).layout
+        next(self.frames())
+        return CAMERA_LAYOUT
+
+    def stated_seconds(self) -> float | None:
+        return None if self.is_bag else video_seconds(self.path)
+
+    def digest(self) -> str:
+        if not self.is_bag:
+            return file_digest(self.path)
+        content = "".join(map(file_digest, bag_parts(self.path))) + self.topic
+        return hashlib.sha256(content.encode()).hexdigest()
 
 
-def recordings_in(folder: Path, pattern: str = "**/*") -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.glob(pattern))
-        if (path.suffix.lower() in VIDEO_SUFFIXES or is_skeleton_file(path))
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    ]
+def recordings_in(folder: Path) -> list[Path]:
+    """At any depth."""
+    found = []
+    for path in sorted(folder.glob("[!.]*")):
+        if is_bag(path):
+            found.append(path)
+        elif path.is_dir():
+            found += recordings_in(path)
+        elif path.suffix.lower() in VIDEO_SUFFIXES or is_skeleton_file(path):
+            found.append(path)
+    return found
+
+
+def distinct_names(recordings: Iterable[Recording]) -> dict[Recording, str]:
+    """Each file's name without its suffix or, where two would be alike, more of its path."""
+    paths = {each: each.path.resolve() for each in recordings}
+    stems = Counter(each.path.stem for each in {each.resolved() for each in paths})
+    root = os.path.commonpath(list(paths.values()))
+    return {
+        each: path.stem
+        if stems[path.stem] == 1
+        else "-".join(
+            (path.relative_to(root).parts or (path.stem,)) + Path(each.topic.strip("/")).parts
+        )
+        for each, path in paths.items()
+    }

@@ -1,4 +1,4 @@
-"""Where live frames come from: a webcam, a network stream, or a file."""
+"""Where live frames come from: a webcam, a network stream, a video or a bag."""
 
 import re
 import time
@@ -10,12 +10,14 @@ import cv2
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.io.video import decode, read_video
+from skeleton_ar.io.recording import Recording
+from skeleton_ar.io.video import decode
 
 
 @dataclass(frozen=True)
 class Source:
     location: str
+    topic: str = ""  # of a bag's images
 
     def __str__(self) -> str:
         """Fit for a log: a URL loses its credentials and query."""
@@ -36,7 +38,7 @@ class Source:
 
     def frames(self) -> Iterator[Frame]:
         if self.path:
-            return read_video(self.path)
+            return Recording(self.path, self.topic).frames()
         if self.is_url:
             return decode(self.location, name=str(self), may_be_live=True)
         return self._webcam_frames()

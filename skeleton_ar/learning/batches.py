@@ -21,7 +21,7 @@ from skeleton_ar.learning.skeleton_augmentation import augment_skeleton
 from skeleton_ar.learning.video_augmentation import augment_video
 from skeleton_ar.learning.viewpoint import Viewpoint
 from skeleton_ar.models.manifest import Manifest
-from skeleton_ar.models.selector import Selector, choose_keyframes
+from skeleton_ar.models.selector import Selector
 
 # The video network is asked only where the skeleton suspects an action, so it learns mostly there.
 _VIDEO_ACTION_CHANCE = 0.75
@@ -66,7 +66,8 @@ class VideoBatches:
         samples, views, features = self._skeletons.draw(size, rng)
         manifest, (step_labels, labels) = self._manifest, _labels(samples)
         with torch.no_grad():
-            chosen = choose_keyframes(self._selector(features).attention, manifest.window)
+            attention = self._selector(features).attention
+        chosen = torch.from_numpy(manifest.window.choose(attention.numpy()))
         shown = torch.cat([chosen, torch.tensor([manifest.clip_steps] * size).long()], dim=1)
         clips, places = [], []
         for sample, view, steps in zip(samples, views, shown.tolist(), strict=True):

@@ -52,7 +52,7 @@ def calibrate(
         return total_matches(find(thresholds)).f_score(_BETA) - departure
 
     varied = {name: values for name, (values, _) in _CANDIDATES.items()}
-    if recognizer.classifier.network is None:
+    if "action" not in recognizer.manifest.parts:
         del varied["video_weight"]
     grid = itertools.product(*varied.values())
     best = max(

@@ -23,8 +23,8 @@ class Demonstration:
 
 def load_demonstrations(dataset: Dataset, cache: FootageCache) -> list[Demonstration]:
     """A trace follows one person, so recordings with labels for several are left out."""
-    people = Counter(example.recording.resolve() for example in dataset.examples)
-    timed = [e for e in dataset.examples if e.label is None and people[e.recording.resolve()] == 1]
+    people = Counter(example.recording.resolved() for example in dataset.examples)
+    timed = [e for e in dataset.examples if e.label is None and people[e.recording.resolved()] == 1]
     traces = replace(dataset, examples=tuple(timed)).traces(cache)
     return [Demonstration(trace, example.segments) for example, trace in traces]
 

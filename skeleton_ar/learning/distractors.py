@@ -7,7 +7,7 @@ import numpy as np
 
 from skeleton_ar.core import joints
 from skeleton_ar.core.arrays import Floats
-from skeleton_ar.core.body import body_relative, mirror_image
+from skeleton_ar.core.body import mirror_image
 from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
@@ -41,4 +41,4 @@ def distractors(takes: Sequence[Take], seed: int) -> list[Take]:
 
 
 def _hands(take: Take) -> Floats:
-    return body_relative(take.keypoints)[:, joints.WRISTS].reshape(-1, 4)
+    return CAMERA_LAYOUT.relative(take.keypoints)[:, joints.WRISTS].reshape(-1, 4)

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from skeleton_ar.core import joints
 from skeleton_ar.core.arrays import Floats, length
-from skeleton_ar.core.body import body_relative
+from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.data.take import Take
 
 _GLITCH_FRAMES = 2
@@ -14,7 +14,7 @@ _GLITCH_FRAMES = 2
 
 def hand_path(take: Take) -> Floats:
     """Frames × hands × 2, in torsos, with the pose model's glitches smoothed away."""
-    wrists = body_relative(take.keypoints)[:, joints.WRISTS]
+    wrists = CAMERA_LAYOUT.relative(take.keypoints)[:, joints.WRISTS]
     padded = np.pad(wrists, ((_GLITCH_FRAMES,) * 2, (0, 0), (0, 0)), mode="edge")
     return np.median(sliding_window_view(padded, 2 * _GLITCH_FRAMES + 1, axis=0), axis=-1)
 

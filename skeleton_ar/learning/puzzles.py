@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from skeleton_ar.core import joints
 from skeleton_ar.core.arrays import Floats, Ints, Pixels
-from skeleton_ar.core.body import body_relative
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
 from skeleton_ar.learning.motion import choose_start, hand_path
@@ -66,7 +66,8 @@ class PuzzleCutter:
         self._offsets = np.linspace(0, _KEPT_TIME, clip_frames)
         self._cuboid = round(crop.pixels * spec.side / 2)
         self._points = [
-            (body_relative(take.keypoints) / crop.torsos + 0.5) * crop.pixels for take in takes
+            (CAMERA_LAYOUT.relative(take.keypoints) / crop.torsos + 0.5) * crop.pixels
+            for take in takes
         ]
         self._hands = [hand_path(take) for take in takes]
         # A longer recording gives more puzzles.

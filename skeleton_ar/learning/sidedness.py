@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from skeleton_ar.core.arrays import Floats
-from skeleton_ar.core.body import body_relative, mirror_image
+from skeleton_ar.core.body import mirror_image
 from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.core.segment import IGNORE, Segment
 from skeleton_ar.data.take import Take
@@ -41,7 +41,7 @@ def mirror_labels(takes: Sequence[Take]) -> dict[str, str]:
 
 def _side_signs(take: Take, segment: Segment) -> Floats:
     times = np.linspace(segment.start, segment.end, 4 * _STEPS)
-    poses = body_relative(interpolate(take.times, take.keypoints, take.scores, times)[1])
+    poses = CAMERA_LAYOUT.relative(interpolate(take.times, take.keypoints, take.scores, times)[1])
     return np.sign(_describe(poses) - _describe(mirror_image(poses)))
 
 

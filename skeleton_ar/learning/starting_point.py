@@ -2,7 +2,7 @@
 
 import safetensors.torch
 import torch
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import EntryNotFoundError
 from torch import nn
 
@@ -51,6 +51,9 @@ def _transfer(source: nn.Module, target: nn.Module, *, with_classifier: bool) ->
 
 
 def _imagenet_weights(repository: str) -> dict[str, torch.Tensor]:
+    # Asking the hub would contact it even for a file that is already here.
+    if isinstance(cached := try_to_load_from_cache(repository, "model.safetensors"), str):
+        return safetensors.torch.load_file(cached)
     try:
         return safetensors.torch.load_file(hf_hub_download(repository, "model.safetensors"))
     except (OSError, EntryNotFoundError) as error:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from skeleton_ar.core import joints
-from skeleton_ar.core.body import body_relative
+from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.core.segment import IGNORE
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
@@ -43,7 +43,7 @@ def balanced(takes: Sequence[Take]) -> list[Take]:
 def _tight(crop: CropSpec, takes: Sequence[Take]) -> CropSpec:
     reaches = []
     for take in takes:
-        times, wrists = take.times, body_relative(take.keypoints)[:, joints.WRISTS]
+        times, wrists = take.times, CAMERA_LAYOUT.relative(take.keypoints)[:, joints.WRISTS]
         # Sideways and upwards only, since hands that hang down do nothing.
         reach = np.maximum(np.abs(wrists[..., 0]), -wrists[..., 1]).max(axis=1)
         reaches += [reach[(s.start <= times) & (times <= s.end)] for s in take.segments]

@@ -20,6 +20,7 @@ from skeleton_ar.learning.starting_point import initial_networks, initial_segmen
 from skeleton_ar.learning.team import Team
 from skeleton_ar.learning.workspace import Workspace
 from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.models.inference import compile_part
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.networks import save_model
 from skeleton_ar.online.recognizer import Recognizer
@@ -56,6 +57,9 @@ def train_model(
     if team.leads:
         save_model(output, manifest, networks)
         workspace.discard_checkpoints()
+        if team.device == "cpu":  # while torch is at hand, so that the first run starts at once
+            for part in set(manifest.parts) - {"segmenter"}:
+                compile_part(ModelFolder.open(output), part)
 
 
 def _train_live(

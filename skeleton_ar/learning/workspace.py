@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import logging
 import shutil
 from collections.abc import Iterator, Sequence
@@ -43,8 +44,9 @@ class Workspace:
 
     def save(self, stage: str, state: dict[str, Any]) -> None:
         self.checkpoints.mkdir(exist_ok=True)
+        torch.save(state, content := io.BytesIO())  # torch would garble a full disk's error
         with replacing(self.checkpoints / f"{stage}.pt") as scratch:
-            torch.save(state, scratch)
+            scratch.write_bytes(content.getbuffer())
 
     @contextmanager
     def plotting(self, stage: str, first_step: int) -> Iterator[SummaryWriter]:

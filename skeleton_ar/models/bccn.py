@@ -104,5 +104,5 @@ def _resized(images: Tensor, factor: float) -> Tensor:
 def _with_changes(features: Tensor, frames: int) -> Tensor:
     """Add what changed since the frame before, which a few clips are too little to learn."""
     clips = features.permute(0, 2, 3, 1).unflatten(0, (-1, frames))
-    changes = clips.diff(dim=1, prepend=clips[:, :1]).abs()
+    changes = (clips - torch.cat([clips[:, :1], clips[:, :-1]], dim=1)).abs()
     return torch.cat([clips, _CHANGE_GAIN * changes], dim=-1).flatten(0, 1).permute(0, 3, 1, 2)

@@ -5,17 +5,19 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
-from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from skeleton_ar.core.errors import InputError
-from skeleton_ar.io.cache import file_digest, replacing
-from skeleton_ar.models.manifest import PARTS, Manifest
+from skeleton_ar.core.errors import InputError, about
+from skeleton_ar.core.layout import CAMERA_LAYOUT
+from skeleton_ar.io.cache import cache_folder, file_digest, replacing
+from skeleton_ar.models.manifest import PARTS, Manifest, Thresholds
 
 SHIPPED_MODEL = Path(__file__).parent / "gestures"
 CURVES = "curves"  # the subfolder that training writes for TensorBoard
 _MANIFEST = "manifest.json"
+# Raise this when a change to the networks makes compiled ones stale.
+_COMPILER_VERSION = 1
 _LACKING = {
     "selector": "can only segment, since nobody was seen in what it was trained on",
     "segmenter": "has no segmenter. Train a model on a timed table, or use segment --discover",
@@ -26,7 +28,7 @@ _LACKING = {
 class ModelFolder:
     path: Path
     manifest: Manifest
-    hash: int  # 32 bits that tell one model's weights from another's
+    digests: Mapping[str, str]  # of each part's weights
 
     @classmethod
     def open(cls, path: Path = SHIPPED_MODEL, *, needs: str | None = "selector") -> ModelFolder:
@@ -45,21 +47,40 @@ class ModelFolder:
             raise InputError(f"{path}: is pretrained only; teach it actions with train --init")
         if needs and needs not in manifest.parts:
             raise InputError(f"{path}: {_LACKING[needs]}")
-        combined = hashlib.sha256("".join(digests.values()).encode()).digest()
-        folder = cls(path, manifest, int.from_bytes(combined[:4], "big"))
+        folder = cls(path, manifest, digests)
         for part, digest in digests.items():
             weights = folder.weights(part)
             if not weights.is_file() or file_digest(weights) != digest:
                 raise InputError(f"{weights}: is missing, cut off, or from another model")
         return folder
 
+    @classmethod
+    def open_for_camera(cls, path: Path = SHIPPED_MODEL) -> ModelFolder:
+        folder = cls.open(path)
+        with about("a camera"):
+            folder.manifest.require_input(CAMERA_LAYOUT)
+        return folder
+
+    @property
+    def hash(self) -> int:
+        """32 bits that tell one model's weights from another's."""
+        combined = hashlib.sha256("".join(self.digests.values()).encode()).digest()
+        return int.from_bytes(combined[:4], "big")
+
     def weights(self, part: str) -> Path:
-        return self.path / f"{part}.safetensors"
+        staged = _staged(self.path, part, self.digests[part])
+        return staged if staged.exists() else self.path / f"{part}.safetensors"
+
+    def compiled(self, part: str) -> Path:
+        """Where the cache keeps this part for ONNX Runtime."""
+        shape = replace(self.manifest, thresholds=Thresholds(), training={})
+        key = hashlib.sha256(repr((_COMPILER_VERSION, self.digests[part], shape)).encode())
+        return cache_folder("compiled") / f"{part}-{key.hexdigest()[:32]}.onnx"
 
 
 def prepare_model_output(path: Path, task: str = "actions") -> None:
     """Make sure, before any long work, that a model can go there and replace only its like."""
-    if path.is_dir() and any(entry.name != CURVES for entry in path.iterdir()):
+    if any(entry.name != CURVES for entry in path.glob("[!.]*")):
         try:
             present = ModelFolder.open(path, needs=None).manifest.task
             if present != task and "puzzles" in (present, task):
@@ -70,13 +91,26 @@ def prepare_model_output(path: Path, task: str = "actions") -> None:
 
 
 def write_model(path: Path, manifest: Manifest, parts: Mapping[str, bytes]) -> None:
-    """Nothing is replaced until every new file is complete."""
+    """Wherever this is cut short, the folder opens: as the old model, or as the new.
+
+    Replacing the manifest is the switch. Until they are renamed, its weights have hidden names.
+    """
     digests = {part: hashlib.sha256(weights).hexdigest() for part, weights in parts.items()}
     text = json.dumps(manifest.to_dict() | {"sha256": digests}, indent=2) + "\n"
-    files = {_MANIFEST: text.encode()} | {f"{part}.safetensors": parts[part] for part in parts}
+    staged = {part: _staged(path, part, digest) for part, digest in digests.items()}
+    files = {staged[part]: parts[part] for part in parts} | {path / _MANIFEST: text.encode()}
     path.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        for name, content in files.items():
-            stack.enter_context(replacing(path / name)).write_bytes(content)
-    for part in set(PARTS) - parts.keys():
-        (path / f"{part}.safetensors").unlink(missing_ok=True)
+    for file, content in files.items():
+        with replacing(file) as scratch:
+            scratch.write_bytes(content)
+    for part in PARTS:
+        if part in staged:
+            staged[part].replace(path / f"{part}.safetensors")
+        else:
+            (path / f"{part}.safetensors").unlink(missing_ok=True)
+        for abandoned in path.glob(f".{part}-*.safetensors"):
+            abandoned.unlink()
+
+
+def _staged(folder: Path, part: str, digest: str) -> Path:
+    return folder / f".{part}-{digest[:16]}.safetensors"

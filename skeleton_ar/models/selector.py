@@ -6,7 +6,6 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from skeleton_ar.data.window import WindowSpec
 from skeleton_ar.models.specs import SelectorSpec
 
 # A feature that never varies in training mustn't explode once it does.
@@ -51,21 +50,6 @@ class Selector(nn.Module):
         attention = match.softmax(dim=1)
         attended = torch.einsum("bt,bct->bc", attention, embedded)
         return Selection(self.classify(torch.cat([attended, state], dim=1)), attention, states)
-
-
-def choose_keyframes(attention: Tensor, spec: WindowSpec) -> Tensor:
-    """One step in each equal chunk of the window: from (batch, steps) to (batch, keyframes)."""
-    chunks = attention.unflatten(1, (spec.keyframes, -1))
-    size = chunks.shape[2]
-    best = chunks.argmax(dim=2)
-    within = {
-        "attention": best,
-        "first": torch.zeros_like(best),
-        "middle": torch.full_like(best, size // 2),
-        # A float's last bits are as good as random, and the same in every run.
-        "random": chunks.float().amax(dim=2).view(torch.int32) % size,
-    }[spec.choice]
-    return within + size * torch.arange(spec.keyframes, device=attention.device)
 
 
 def embedding(features: int, width: int, *, standardise: bool = True) -> nn.Sequential:

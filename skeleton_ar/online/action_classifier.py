@@ -1,36 +1,40 @@
-"""The stage that turns keyframes and their crops into class probabilities."""
+"""The stage that adds the action network's opinion to the selector's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
-import torch
 
+from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.keyframes import Keyframes
-from skeleton_ar.models.action_network import ActionInput, ActionNetwork
+from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.runners import Runner, open_runner
+from skeleton_ar.online.clip_buffer import Person
 from skeleton_ar.online.crop_buffer import Clip
-from skeleton_ar.online.event_decoder import Prediction
 from skeleton_ar.online.fusion import Evidence, needs_video
 
 
 class ActionClassifier:
-    def __init__(self, network: ActionNetwork | None, manifest: Manifest, device: str) -> None:
-        self.network = network.eval().to(device) if network else None
-        self._manifest = manifest
-        self._device = device
+    def __init__(self, network: Runner | None, manifest: Manifest) -> None:
+        self._network, self._manifest = network, manifest
 
-    def predict(self, keyframes: Keyframes, clip: Clip | None) -> Prediction:
-        wanted = clip if needs_video(keyframes) else None
-        return self.examine(keyframes, wanted).fused(self._manifest.thresholds.video_weight)
+    @classmethod
+    def from_model(cls, model: ModelFolder, device: str) -> ActionClassifier:
+        filmed = "action" in model.manifest.parts
+        return cls(open_runner(model, "action", device) if filmed else None, model.manifest)
 
-    @torch.inference_mode()
-    def examine(self, keyframes: Keyframes, clip: Clip | None) -> Evidence:
-        if clip is None or self.network is None:
-            return Evidence(keyframes, None)
-        logits = self.network(self.inputs(keyframes, clip)).logits
-        return Evidence(keyframes, logits[0].cpu().numpy())
+    def examine(self, people: Sequence[Person], *, always_video: bool = False) -> list[Evidence]:
+        asked = [(k, clip) for k, clip in people if clip and (always_video or needs_video(k))]
+        logits = {}
+        if self._network and asked:
+            batch = zip(*(self.inputs(*person) for person in asked), strict=True)
+            (rows,) = self._network(list(map(np.stack, batch)))
+            logits = {keyframes.track: row for (keyframes, _), row in zip(asked, rows, strict=True)}
+        return [Evidence(keyframes, logits.get(keyframes.track)) for keyframes, _ in people]
 
-    def inputs(self, keyframes: Keyframes, clip: Clip) -> ActionInput:
-        """A batch of one."""
-        skeleton = self._manifest.describe(clip.window)
+    def inputs(self, keyframes: Keyframes, clip: Clip) -> tuple[Pixels, Pixels, Floats]:
         crops = self._manifest.crop.trimmed(clip.crops)
-        arrays = (crops[keyframes.chosen], crops[self._manifest.clip_steps], skeleton)
-        return ActionInput(*(torch.from_numpy(a[np.newaxis]).to(self._device) for a in arrays))
+        skeleton = self._manifest.describe(clip.window)
+        return crops[keyframes.chosen], crops[self._manifest.clip_steps], skeleton

@@ -48,11 +48,11 @@ class _Person:
 
 
 class EventDecoder:
-    def __init__(self, labels: Sequence[str], thresholds: Thresholds) -> None:
+    def __init__(self, labels: Sequence[str], thresholds: Thresholds, first_id: int = 1) -> None:
         self._labels = labels
-        self._thresholds = thresholds
+        self.thresholds = thresholds
         self._people: dict[int, _Person] = {}
-        self._ids = itertools.count(1)
+        self._ids = itertools.count(first_id)
 
     @property
     def ongoing(self) -> list[Event]:
@@ -65,7 +65,7 @@ class EventDecoder:
             for track, person in self._people.items()
             if stamp < person.seen or seconds_apart(person.seen, stamp) > TRACK_TIMEOUT_SECONDS
         ]
-        events = self._forget(lost, "person_lost")
+        events = self._forget(lost, "person_lost", stamp)
         for prediction in predictions:
             person = self._people.setdefault(prediction.track, _Person(stamp, stamp))
             elapsed, person.seen = seconds_apart(person.seen, stamp), stamp
@@ -74,9 +74,9 @@ class EventDecoder:
             events += self._follow_stir(person, prediction, elapsed)
         return events
 
-    def finish(self) -> list[Event]:
+    def finish(self, reason: EndReason = "input_ended") -> list[Event]:
         """End whatever is still going on."""
-        return self._forget(list(self._people), "input_ended")
+        return self._forget(list(self._people), reason, None)
 
     def decode(self, moments: Iterable[tuple[Stamp, list[Prediction]]]) -> Iterator[Event]:
         """Every start and end in a whole recording."""
@@ -84,11 +84,13 @@ class EventDecoder:
             yield from self.update(stamp, predictions)
         yield from self.finish()
 
-    def _forget(self, tracks: list[int], reason: EndReason) -> list[Event]:
+    def _forget(self, tracks: list[int], reason: EndReason, now: Stamp | None) -> list[Event]:
         events = []
         for track in tracks:
             person = self._people.pop(track)
-            events += [replace(person.action, reason=reason)] if person.action else []
+            person.seen = max(person.seen, now or 0)
+            if person.action:
+                events.append(replace(person.action, closed=person.seen, reason=reason))
             events += self._settle_stir(person, track, reason)
         return events
 
@@ -96,18 +98,18 @@ class EventDecoder:
         if (action := person.action) is None:
             return []
         score = float(prediction.probabilities[self._labels.index(action.label)])
-        if score >= self._thresholds.keep_score:
+        if score >= self.thresholds.keep_score:
             box = tuple(prediction.box.tolist())
             person.action = replace(
                 action, end=person.seen, score=max(action.score, score), box=box
             )
-        elif _lasted(action.end, person.seen, self._thresholds.release_seconds):
+        elif _lasted(action.end, person.seen, self.thresholds.release_seconds):
             person.action, person.free_since = None, action.end
-            return [replace(action, reason="finished")]
+            return [replace(action, closed=person.seen, reason="finished")]
         return []
 
     def _start_action(self, person: _Person, prediction: Prediction) -> list[Event]:
-        thresholds = self._thresholds
+        thresholds = self.thresholds
         best = int(prediction.probabilities.argmax())
         score = float(prediction.probabilities[best])
         candidate = best if score >= thresholds.start_score else 0
@@ -124,19 +126,20 @@ class EventDecoder:
             end=person.seen,
             score=score,
             box=tuple(prediction.box.tolist()),
+            announced=person.seen,
         )
         return [person.action]
 
     def _follow_stir(self, person: _Person, prediction: Prediction, elapsed: float) -> list[Event]:
         now, probabilities, stir = person.seen, prediction.probabilities, person.stir
-        if person.action or 1 - probabilities[0] >= self._thresholds.keep_score:
+        if person.action or 1 - probabilities[0] >= self.thresholds.keep_score:
             stir = stir or _Stir(now, now, prediction.box, 0 * probabilities, probabilities)
             stir.until, stir.box = now, prediction.box
             stir.totals = stir.totals + probabilities * min(elapsed, _MAX_STEP_SECONDS)
             stir.peaks = np.maximum(stir.peaks, probabilities)
             stir.announced |= person.action is not None
             person.stir = stir
-        elif stir and _lasted(stir.until, now, self._thresholds.release_seconds):
+        elif stir and _lasted(stir.until, now, self.thresholds.release_seconds):
             return self._settle_stir(person, prediction.track, "finished")
         return []
 
@@ -146,7 +149,7 @@ class EventDecoder:
         if stir is None or stir.announced:
             return []
         best = 1 + int(stir.totals[1:].argmax())
-        if not 0 < self._thresholds.late_seconds <= stir.totals[best]:
+        if not 0 < self.thresholds.late_seconds <= stir.totals[best]:
             return []
         action = Event(
             id=next(self._ids),
@@ -156,12 +159,13 @@ class EventDecoder:
             end=stir.until,
             score=float(stir.peaks[best]),
             box=tuple(stir.box.tolist()),
+            announced=person.seen,
         )
         person.free_since = stir.until
-        return [action, replace(action, reason=reason)]
+        return [action, replace(action, closed=person.seen, reason=reason)]
 
     def _dated_back(self, person: _Person, noticed: Stamp) -> Stamp:
-        return max(noticed - to_stamp(self._thresholds.lead_seconds), person.free_since)
+        return max(noticed - to_stamp(self.thresholds.lead_seconds), person.free_since)
 
 
 def _lasted(since: Stamp, now: Stamp, seconds: float) -> bool:

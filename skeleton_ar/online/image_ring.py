@@ -4,9 +4,12 @@ import threading
 from collections import deque
 from typing import Generic, TypeVar
 
-from skeleton_ar.core.stamps import Stamp
+from skeleton_ar.core.stamps import Stamp, to_stamp
 
 T = TypeVar("T")
+
+# Each node stamps an unstamped image as it arrives there.
+_TOLERANCE = to_stamp(0.05)
 
 
 class ImageRing(Generic[T]):
@@ -25,12 +28,14 @@ class ImageRing(Generic[T]):
             self._added.notify_all()
 
     def take(self, stamp: Stamp, timeout: float) -> T | None:
-        """The image with this stamp, which may still be on its way. Older ones are let go."""
+        """The image nearest this stamp, which may still be on its way. Older ones are let go."""
         with self._added:
             self._added.wait_for(lambda: self._entries and self._entries[-1][0] >= stamp, timeout)
-            if all(entry[0] != stamp for entry in self._entries):
+            stamps = (entry[0] for entry in self._entries)
+            nearest = min(stamps, key=lambda each: abs(each - stamp), default=None)
+            if nearest is None or abs(nearest - stamp) > _TOLERANCE:
                 return None
-            while (entry := self._drop_oldest())[0] != stamp:
+            while (entry := self._drop_oldest())[0] != nearest:
                 pass
             return entry[2]
 

@@ -1,29 +1,26 @@
 """The stage that turns windows of skeletons into keyframes."""
 
-import torch
+import numpy as np
 
 from skeleton_ar.core.body import bounding_box
 from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.data.window import Window
 from skeleton_ar.models.manifest import Manifest
-from skeleton_ar.models.selector import Selector, choose_keyframes
+from skeleton_ar.models.runners import Runner
 
 
 class KeyframeSelector:
-    def __init__(self, network: Selector, manifest: Manifest, device: str) -> None:
-        self._network = network.eval().to(device)
-        self._manifest = manifest
-        self._device = device
+    def __init__(self, network: Runner, manifest: Manifest) -> None:
+        self._network, self._manifest = network, manifest
 
-    @torch.inference_mode()
     def select(self, windows: dict[int, Window]) -> list[Keyframes]:
         if not windows:
             return []
         features = self._manifest.describe(Window.stack(list(windows.values())))
-        logits, attention, _ = self._network(torch.from_numpy(features).to(self._device))
-        chosen = torch.zeros_like(attention, dtype=torch.bool)
-        chosen.scatter_(1, choose_keyframes(attention, self._manifest.window), True)
-        rows = zip(*(each.cpu().numpy() for each in (attention, chosen, logits)), strict=True)
+        logits, attention = self._network([features])
+        chosen = np.zeros(attention.shape, bool)
+        np.put_along_axis(chosen, self._manifest.window.choose(attention), True, axis=1)
+        rows = zip(attention, chosen, logits, strict=True)
         return [
             Keyframes(track, bounding_box(each.keypoints[-1], each.scores[-1]), each.stamps, *row)
             for (track, each), row in zip(windows.items(), rows, strict=True)

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from skeleton_ar.core.event import Event
 from skeleton_ar.core.stamps import Stamp
 from skeleton_ar.data.crops import Sighting
-from skeleton_ar.models.action_network import ActionNetwork
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.manifest import Manifest, Thresholds
-from skeleton_ar.models.networks import load_action, load_selector
-from skeleton_ar.models.selector import Selector
+from skeleton_ar.models.runners import open_runner
 from skeleton_ar.online.action_classifier import ActionClassifier
 from skeleton_ar.online.clip_buffer import ClipBuffer, Person
 from skeleton_ar.online.event_decoder import EventDecoder
-from skeleton_ar.online.fusion import Evidence, needs_video
+from skeleton_ar.online.fusion import Evidence
 from skeleton_ar.online.keyframe_selector import KeyframeSelector
+
+if TYPE_CHECKING:
+    from torch import nn
 
 Moment = tuple[Stamp, list[Evidence]]
 
@@ -32,16 +34,20 @@ class Recognizer:
 
     @classmethod
     def from_model(cls, model: ModelFolder, device: str = "cpu") -> Recognizer:
-        return cls.from_networks(model.manifest, load_selector(model), load_action(model), device)
+        selector = KeyframeSelector(open_runner(model, "selector", device), model.manifest)
+        return cls(model.manifest, selector, ActionClassifier.from_model(model, device))
 
     @classmethod
     def from_networks(
-        cls, manifest: Manifest, selector: Selector, action: ActionNetwork | None, device: str
+        cls, manifest: Manifest, selector: nn.Module, action: nn.Module | None, device: str
     ) -> Recognizer:
+        """For networks that are still in training."""
+        from skeleton_ar.models.inference import TorchRunner
+
         return cls(
             manifest,
-            KeyframeSelector(selector, manifest, device),
-            ActionClassifier(action, manifest, device),
+            KeyframeSelector(TorchRunner(selector, device), manifest),
+            ActionClassifier(TorchRunner(action, device) if action else None, manifest),
         )
 
     def windows(self, sightings: Iterable[Sighting]) -> Iterator[tuple[Stamp, list[Person]]]:
@@ -55,8 +61,7 @@ class Recognizer:
     ) -> Iterator[Moment]:
         """What both networks say, before any threshold."""
         for stamp, people in self.windows(sightings):
-            wanted = [(k, clip if always_video or needs_video(k) else None) for k, clip in people]
-            yield stamp, [self.classifier.examine(*person) for person in wanted]
+            yield stamp, self.classifier.examine(people, always_video=always_video)
 
     def decode(
         self, moments: Iterable[Moment], thresholds: Thresholds | None = None

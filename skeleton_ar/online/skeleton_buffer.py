@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.pacer import Pacer
 from skeleton_ar.core.skeletons import Skeletons
-from skeleton_ar.core.stamps import SECOND, Stamp
+from skeleton_ar.core.stamps import Stamp
 from skeleton_ar.data.window import Window, WindowSpec
 from skeleton_ar.online.history import History
 
@@ -24,16 +25,13 @@ class SkeletonBuffer:
     def __init__(self, spec: WindowSpec) -> None:
         self._spec = spec
         self._history: History[tuple[Floats, Floats]] = History(spec.seconds)
-        self._handed_out: Stamp | None = None
+        self._pacer = Pacer(spec.stride_seconds * _STRIDE_TOLERANCE)
 
     def push(self, skeletons: Skeletons) -> Windows | None:
         """The windows that end at this frame, if a stride has passed since the last ones."""
         self._history.add(skeletons, zip(skeletons.keypoints, skeletons.scores, strict=True))
-        if self._handed_out is not None:
-            elapsed = (skeletons.stamp - self._handed_out) / SECOND
-            if 0 <= elapsed < self._spec.stride_seconds * _STRIDE_TOLERANCE:
-                return None
-        self._handed_out = skeletons.stamp
+        if not self._pacer.admits(skeletons.stamp):
+            return None
         tracks = skeletons.tracks.tolist()
         return Windows(skeletons.stamp, {track: self._window(track) for track in tracks})
 

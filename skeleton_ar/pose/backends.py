@@ -1,7 +1,14 @@
 """The pose back ends by name. Each is imported only when it is used."""
 
+from skeleton_ar.io.cache import cache_folder
 from skeleton_ar.pose.estimator import PoseEstimator
 from skeleton_ar.pose.settings import PoseSettings
+
+
+def has_weights(settings: PoseSettings) -> bool:
+    """Whether a back end could start without a download. Each has a cache folder of its name."""
+    cached = cache_folder(settings.resolved().backend)
+    return bool(settings.weights) or any(cached.glob("*.tflite")) or any(cached.glob("*.pth"))
 
 
 def create_estimator(settings: PoseSettings) -> PoseEstimator:

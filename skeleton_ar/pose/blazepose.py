@@ -17,7 +17,7 @@ from skeleton_ar.pose.litert import LiteRtNetwork
 from skeleton_ar.pose.region import Region
 
 COCO_LANDMARKS = [0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28]
-_NEXT_REGION_LANDMARKS = [33, 34]
+_WANTED_LANDMARKS = [*COCO_LANDMARKS, 33, 34]  # the last two place the next region
 _SIZE = 256
 _HEATMAP_RADIUS = 3
 _SEARCH_SECONDS = 0.5
@@ -37,6 +37,7 @@ class BlazePose:
         self._regions: list[Region] = []
         self._searched: Stamp = 0
         self._searches = 0
+        self.crowded = False
 
     def reset(self) -> None:
         self._regions, self._searches = [], 0
@@ -57,12 +58,14 @@ class BlazePose:
         return not self._searches or seconds_apart(self._searched, stamp) >= pause
 
     def _search(self, image: Pixels, poses: list[Pose]) -> None:
+        self.crowded = False
         for detection in self._detector.detect(image, self._searches):
-            known = any(_near(detection.face, pose.keypoints[NOSE], pose) for pose in poses)
-            if known or len(poses) >= self._max_people:
+            if any(_near(detection.face, pose.keypoints[NOSE], pose) for pose in poses):
                 continue
+            if len(poses) >= self._max_people:
+                self.crowded = True
             # The detector's region is rough; a second look from the first pose settles it.
-            if rough := self._fit(image, detection.body):
+            elif rough := self._fit(image, detection.body):
                 self._admit(self._fit(image, rough[1]), poses)
 
     def _admit(self, fit: tuple[Pose, Region] | None, poses: list[Pose]) -> None:
@@ -81,14 +84,13 @@ class BlazePose:
         if presence[0] < self._min_score:
             return None
         landmarks = landmarks.reshape(-1, 5)
-        wanted = COCO_LANDMARKS + _NEXT_REGION_LANDMARKS
-        points = np.array([_refine(landmarks[n, :2], heatmaps[..., n]) for n in wanted])
+        points = _refine(landmarks[_WANTED_LANDMARKS, :2], heatmaps)
         points = region.locate(points, _SIZE).astype(np.float32)
         keypoints, (hips, above_head) = points[:-2], points[-2:]
         # BlazePose is often sure of joints that it only guesses beyond the picture's edge.
         inside = ((keypoints >= 0) & (keypoints < image.shape[1::-1])).all(axis=1)
         scores = sigmoid(landmarks[COCO_LANDMARKS, 3]) * inside
-        silhouette = Silhouette((sigmoid(mask) * 255).astype(np.uint8), region.to_image(_SIZE))
+        silhouette = Silhouette(mask, region.to_image(_SIZE))
         return Pose(keypoints, scores, silhouette), Region.around_body(hips, above_head)
 
 
@@ -96,16 +98,16 @@ def _near(first: Floats, second: Floats, pose: Pose) -> bool:
     return bool(np.linalg.norm(first - second) < _SAME_PERSON_TORSOS * body_scale(pose.keypoints))
 
 
-def _refine(point: Floats, heatmap: Floats) -> Floats:
-    """Move a landmark to the centre of the heat around it, where there is enough."""
-    cell = _SIZE / len(heatmap)
-    if point.min() < 0 or point.max() >= _SIZE:
-        return point
-    column, row = (point / cell).astype(int)
-    left, top = max(column - _HEATMAP_RADIUS, 0), max(row - _HEATMAP_RADIUS, 0)
-    heat = sigmoid(heatmap[top : row + _HEATMAP_RADIUS + 1, left : column + _HEATMAP_RADIUS + 1])
-    if heat.max() < 0.5:
-        return point
-    rows, columns = np.indices(heat.shape)
-    centre = np.array([(columns * heat).sum(), (rows * heat).sum()]) / heat.sum()
-    return (centre + (left, top)) * cell
+def _refine(points: Floats, heatmaps: Floats) -> Floats:
+    """Move each landmark to the centre of the heat around it, where there is enough."""
+    side = len(heatmaps)
+    around = np.arange(-_HEATMAP_RADIUS, _HEATMAP_RADIUS + 1)
+    cells = (points * side / _SIZE).astype(int)[..., np.newaxis] + around
+    columns, rows = cells[:, 0, np.newaxis, :], cells[:, 1, :, np.newaxis]
+    channels = np.array(_WANTED_LANDMARKS)[:, np.newaxis, np.newaxis]
+    heat = sigmoid(heatmaps[rows % side, columns % side, channels])
+    heat *= (rows % side == rows) & (columns % side == columns)
+    moments = np.column_stack([(heat * each).sum(axis=(1, 2)) for each in (columns, rows)])
+    centres = moments / np.maximum(heat.sum(axis=(1, 2)), 1e-9)[:, np.newaxis] * _SIZE / side
+    sure = (heat.max(axis=(1, 2)) >= 0.5) & ((points >= 0) & (points < _SIZE)).all(axis=1)
+    return np.where(sure[:, np.newaxis], centres, points)

@@ -1,6 +1,6 @@
 """Choosing where torch networks run."""
 
-import ctypes.util
+import ctypes
 import re
 
 from skeleton_ar.core.errors import InputError
@@ -17,9 +17,16 @@ def resolve_device(device: str) -> str:
     return device
 
 
+def has_gpu_driver() -> bool:
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
 def _gpu_count() -> int:
-    # Without the driver there is no need to pay for importing torch.
-    if ctypes.util.find_library("cuda") is None:
+    if not has_gpu_driver():  # so there is no need to pay for importing torch
         return 0
     import torch
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.frame import Frame
 
 
 @dataclass(frozen=True)
 class Silhouette:
-    mask: Pixels  # 255 on the person
+    logits: Floats  # positive on the person
     to_image: Floats  # 2 × 3, from the mask's pixels to the image's
 
 
@@ -21,6 +21,8 @@ class Pose:
 
 
 class PoseEstimator(Protocol):
+    crowded: bool  # whether the last search found more people than may be followed
+
     def estimate(self, frame: Frame) -> list[Pose]:
         """The people in the next frame of a stream."""
 

@@ -1,26 +1,51 @@
 """The stage that turns frames into tracked skeletons."""
 
+import logging
+
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.core.skeletons import TRACK_TIMEOUT_SECONDS, Skeletons
-from skeleton_ar.core.stamps import Stamp, to_stamp
+from skeleton_ar.core.pacer import Pacer
+from skeleton_ar.core.skeletons import Skeletons
+from skeleton_ar.core.stream_clock import StreamClock
 from skeleton_ar.pose.estimator import Pose, PoseEstimator
+from skeleton_ar.pose.stillness import Stillness
 from skeleton_ar.pose.tracker import Tracker
 
-_MAX_LATENESS = to_stamp(TRACK_TIMEOUT_SECONDS)
+# A window has 13 steps a second. This takes every frame of 15 a second, and every other of 30.
+LEAST_POSE_SECONDS = 0.052
+
+_log = logging.getLogger(__name__)
 
 
 class PeopleFinder:
     def __init__(self, estimator: PoseEstimator) -> None:
-        estimator.reset()
         self._estimator = estimator
-        self._tracker = Tracker()
-        self._newest: Stamp | None = None
+        self._clock, self._pacer = StreamClock(), Pacer(LEAST_POSE_SECONDS)
+        self._tracker, self._stillness = Tracker(), Stillness()
+        self._view: tuple[int, int, tuple[int, ...]] | None = None
+        self._warned_of_crowd = False
         self.poses: list[Pose] = []  # behind the last skeletons, in the same order
 
+    @property
+    def out_of_order(self) -> int:
+        return self._clock.late
+
     def find(self, frame: Frame) -> Skeletons | None:
-        """None for a frame that is slightly late. A jump far back starts new tracks instead."""
-        if self._newest is not None and 0 <= self._newest - frame.stamp <= _MAX_LATENESS:
+        """None for a frame that is slightly late, or that comes sooner than poses are needed."""
+        if self._clock.place(frame.stamp) is None or not self._pacer.admits(frame.stamp):
             return None
-        self._newest = frame.stamp
-        self.poses = self._estimator.estimate(frame)
+        if (view := (frame.origin, self._clock.origin, frame.image.shape)) != self._view:
+            self._start_afresh(view)
+        if self._stillness.needs_a_look(frame):
+            self.poses = self._estimator.estimate(frame)
+        if self._estimator.crowded and not self._warned_of_crowd:
+            self._warned_of_crowd = True
+            _log.warning("More people are in view than the %d of max_people", len(self.poses))
         return self._tracker.update(frame.stamp, self.poses)
+
+    def _start_afresh(self, view: tuple[int, int, tuple[int, ...]]) -> None:
+        if self._view:
+            cause = "The clock jumps" if view[2] == self._view[2] else "The resolution changes"
+            _log.warning("%s, so open actions end, and people get new tracks", cause)
+        self._view, self._stillness = view, Stillness()
+        self._estimator.reset()
+        self._tracker.forget()

@@ -9,6 +9,7 @@ from skeleton_ar.core.errors import InputError
 from skeleton_ar.pose.device import resolve_device
 
 BACKENDS = ("auto", "blazepose", "keypoint_rcnn")
+PEOPLE_LIMIT = 16
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class PoseSettings:
         """The same settings, with each `auto` decided for this machine."""
         if self.backend not in BACKENDS:
             raise InputError(f"pose back end must be one of {BACKENDS}, not {self.backend!r}")
+        if not 1 <= self.max_people <= PEOPLE_LIMIT:
+            raise InputError(f"max_people must be from 1 to {PEOPLE_LIMIT}, not {self.max_people}")
         device, backend = resolve_device(self.device), self.backend
         if backend == "auto" and self.weights:
             backend = "blazepose" if self.weights.is_dir() else "keypoint_rcnn"

@@ -41,6 +41,9 @@ class Tracker:
         self._tracks: dict[int, _Track] = {}
         self._numbers = itertools.count(1)
 
+    def forget(self) -> None:
+        self._tracks = {}
+
     def update(self, stamp: Stamp, poses: list[Pose]) -> Skeletons:
         """The poses in their given order, each with its track."""
         self._tracks = {

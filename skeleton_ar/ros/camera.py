@@ -1,30 +1,39 @@
-"""The camera node: publishes a webcam, a stream or a file."""
+"""The camera node: publishes a webcam, a stream, a video or a bag."""
 
 import threading
 import time
 
 from rclpy.executors import SingleThreadedExecutor
-from sensor_msgs.msg import Image
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CompressedImage, Image
 
-from skeleton_ar.core.frame import Frame
-from skeleton_ar.core.stamps import SECOND
+from skeleton_ar.core.arrays import Pixels
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.stamps import SECOND, Stamp
 from skeleton_ar.io.source import Source
-from skeleton_ar.ros.messages import IMAGE_QOS, image_message, make_header
+from skeleton_ar.ros.messages import IMAGE_QOS, compressed_message, image_message, make_header
 from skeleton_ar.ros.stage_node import StageNode, run_node
 from skeleton_ar.sample.scene import sample_video
 
-_LISTENERS = {"image_raw": {"keypoints", "action"}, "skeletons": {"keyframe_selector"}}
-_MATCHING_SECONDS = 0.5
-_DRAINING_SECONDS = 1.0
+_IMAGE_LISTENERS = {"keypoints", "action"}
+_MATCHING_SECONDS = 0.2
+_DRAINING_SECONDS = 1.2  # until the last diagnostics are out
+_RECONNECTING_SECONDS = 1.0
 _MAX_LATE_SECONDS = 0.5
 
 
 class CameraNode(StageNode):
     def __init__(self) -> None:
         super().__init__("camera")
-        self._source = Source(self.settings["source"] or self._drawn_sample())
+        location = self.settings["source"] or self._drawn_sample()
+        self._source = Source(location, self.settings["bag_topic"])
         self._source.check()
-        self._images = self.create_publisher(Image, "image_raw", IMAGE_QOS)
+        self._raw = self.create_publisher(Image, "image_raw", IMAGE_QOS)
+        self._compressed = self.create_publisher(
+            CompressedImage, f"{self.resolve_topic_name('image_raw')}/compressed", IMAGE_QOS
+        )
+        self._ticks = self.create_publisher(Clock, "/clock", 10) if self.settings["clock"] else None
+        self._connected = False
         self._dropped = 0
         self.diagnostics.counters["dropped"] = lambda: self._dropped
         self.diagnostics.explain_silence = self._explain_silence
@@ -45,25 +54,29 @@ class CameraNode(StageNode):
     def _read(self) -> None:
         try:
             self._wait_for_graph()
-            self._play()
+            self._play_through_outages()
+            while self.settings["loop"] and not self.done.is_set():
+                self._play_through_outages()
             self.done.wait(_DRAINING_SECONDS)
         except Exception as error:
-            self.fail(error)
+            self.failure = error
         self.done.set()
 
     def _wait_for_graph(self) -> None:
         if self._source.path and self.settings["wait_for_graph"]:
-            while self._absent_listeners() and not self.done.wait(0.1):
+            while self._absent_listeners() and not self.done.wait(0.05):
                 pass
             self.done.wait(_MATCHING_SECONDS)
 
     def _absent_listeners(self) -> list[str]:
         """Each node subscribes last of all, so one that listens is ready."""
-        absent: set[str] = set()
-        for topic, nodes in _LISTENERS.items():
-            listeners = self.get_subscriptions_info_by_topic(self.resolve_topic_name(topic))
-            absent |= nodes - {listener.node_name for listener in listeners}
-        return sorted(absent)
+
+        def listeners(topic: str) -> set[str]:
+            return {each.node_name for each in self.get_subscriptions_info_by_topic(topic)}
+
+        watching = listeners(self._raw.topic_name) | listeners(self._compressed.topic_name)
+        selecting = listeners(self.resolve_topic_name("skeletons"))
+        return sorted((_IMAGE_LISTENERS - watching) | ({"keyframe_selector"} - selecting))
 
     def _explain_silence(self) -> str | None:
         if not self._source.path:
@@ -71,30 +84,45 @@ class CameraNode(StageNode):
         absent = ", ".join(self._absent_listeners())
         return f"Waiting for {absent} to start (wait_for_graph is true)" if absent else None
 
+    def _play_through_outages(self) -> None:
+        while not self.done.is_set():
+            try:
+                return self._play()
+            except InputError as error:
+                if self._source.path or not self._connected:
+                    raise
+                self.diagnostics.record_error(f"{error}; reconnecting")
+                self.done.wait(_RECONNECTING_SECONDS)
+        return None
+
     def _play(self) -> None:
         """Publish frames when they are due, stamped by the source's own timing."""
-        started, origin = 0.0, None
+        started, shift = 0.0, None
+        rate = self.settings["rate"] if self._source.path else 1
         for frame in self._source.frames():
-            if origin is None:
-                started, origin = time.monotonic(), self.get_clock().now().nanoseconds
+            if shift is None:
+                started, self._connected = time.monotonic(), True
+                shift = 0 if self._ticks else self.get_clock().now().nanoseconds - frame.origin
                 self.get_logger().info(f"Playing {self._source}")
-            early = started + frame.stamp / SECOND - time.monotonic()
+            early = started + frame.stamp / SECOND / rate - time.monotonic()
             if self.done.wait(max(early, 0)):
                 return
             if early < -_MAX_LATE_SECONDS:
                 self._dropped += 1
             else:
-                self._publish(Frame(origin + frame.stamp, frame.image))
+                # To ROS, a stamp of zero is none.
+                self._publish(max(shift + frame.origin + frame.stamp, 1), frame.image)
 
-    def _publish(self, frame: Frame) -> None:
-        header = make_header(frame.stamp, self.settings["frame_id"])
-        self._images.publish(image_message(header, frame.image))
-        self.diagnostics.record(frame.stamp)
-
-
-def main() -> None:
-    run_node(CameraNode)
+    def _publish(self, stamp: Stamp, image: Pixels) -> None:
+        header = make_header(stamp, self.settings["frame_id"])
+        if self._ticks:
+            self._ticks.publish(Clock(clock=header.stamp))
+        if self._raw.get_subscription_count():
+            self._raw.publish(image_message(header, image))
+        if self._compressed.get_subscription_count():
+            self._compressed.publish(compressed_message(header, image))
+        self.diagnostics.record(stamp)
 
 
 if __name__ == "__main__":
-    main()
+    run_node(CameraNode)

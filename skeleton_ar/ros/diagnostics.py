@@ -8,29 +8,34 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
 from skeleton_ar.core.stamps import Stamp
+from skeleton_ar.ros.timing import Stopwatch, steady_timer
 
 _PERIOD_SECONDS = 1.0
 _QUIET_SECONDS = 3.0
-_START_UP_SECONDS = 7.0  # the other nodes are still loading
+_START_UP_SECONDS = 2.0  # the other nodes are still loading
+
+# Says what is wrong, if anything.
+Check = Callable[[], str | None]
 
 
 class Diagnostics:
     def __init__(self, node: Node) -> None:
         self.counters: dict[str, Callable[[], int]] = {}
-        self.explain_silence: Callable[[], str | None] = lambda: None
-        self._node = node
+        self.checks: list[Check] = []
+        self.explain_silence: Check = lambda: None
+        self._node, self._stopwatch = node, Stopwatch(node)
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        self._latencies: deque[float] = deque(maxlen=10_000)
+        self._latencies: deque[int] = deque(maxlen=10_000)
         self._processed = 0
         self._error: str | None = None
         self._logged: str | None = None
         self._reported = time.monotonic()
         self._last_output = self._reported + _START_UP_SECONDS
-        node.create_timer(_PERIOD_SECONDS, self._report)
+        steady_timer(node, _PERIOD_SECONDS, self._report)
 
     def record(self, stamp: Stamp) -> None:
         """Count one result, made from the image with this stamp."""
-        self._latencies.append((self._node.get_clock().now().nanoseconds - stamp) / 1e6)
+        self._latencies.append(round(1000 * self._stopwatch.seconds_since(stamp)))
         self._processed += 1
         self._last_output = time.monotonic()
 
@@ -42,12 +47,14 @@ class Diagnostics:
         latencies = [self._latencies.popleft() for _ in range(len(self._latencies))]
         values = {
             "rate_hz": round(len(latencies) / (now - self._reported), 1),
-            "max_latency_ms": round(max(latencies, default=0)),
+            "max_latency_ms": max(latencies, default=0),
+            "latencies_ms": " ".join(map(str, latencies)),
             "processed": self._processed,
         } | {name: count() for name, count in self.counters.items()}
-        problem, level = self._error, DiagnosticStatus.ERROR
-        if not problem and now - self._last_output > _QUIET_SECONDS:
-            problem, level = self.explain_silence(), DiagnosticStatus.WARN
+        level = DiagnosticStatus.ERROR if self._error else DiagnosticStatus.WARN
+        quiet = now - self._last_output > _QUIET_SECONDS
+        checks = [self.explain_silence] if quiet else self.checks
+        problem = self._error or next(filter(None, (check() for check in checks)), None)
         if problem and problem != self._logged:
             self._node.get_logger().warning(problem)
         self._reported, self._error, self._logged = now, None, problem

@@ -1,8 +1,9 @@
 """Keeps the camera's pictures on this machine, unless the user has set up ROS otherwise."""
 
 import os
+from collections.abc import Mapping
 
-_USER_SETTINGS = (
+USER_SETTINGS = (
     "ROS_AUTOMATIC_DISCOVERY_RANGE",
     "ROS_LOCALHOST_ONLY",
     "ROS_DISCOVERY_SERVER",
@@ -11,5 +12,12 @@ _USER_SETTINGS = (
 
 
 def keep_discovery_local() -> None:
-    if not any(name in os.environ for name in _USER_SETTINGS):
-        os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    if not any(name in os.environ for name in USER_SETTINGS):
+        os.environ.update(only_local(os.environ))
+
+
+def only_local(environment: Mapping[str, str]) -> dict[str, str]:
+    others = {name: value for name, value in environment.items() if name not in USER_SETTINGS}
+    # Humble knows only the older name, which later releases warn about.
+    older = {"ROS_LOCALHOST_ONLY": "1"} if environment.get("ROS_DISTRO") == "humble" else {}
+    return others | older | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}

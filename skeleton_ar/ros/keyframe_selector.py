@@ -3,11 +3,12 @@
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import Header
 
+from skeleton_ar.core.stamps import header_stamp
 from skeleton_ar.io.point_codec import decode_skeletons, encode_keyframes
-from skeleton_ar.models.networks import load_selector
+from skeleton_ar.models.runners import open_runner
 from skeleton_ar.online.keyframe_selector import KeyframeSelector
 from skeleton_ar.online.skeleton_buffer import SkeletonBuffer, Windows
-from skeleton_ar.ros.messages import POINTS_QOS, cloud_message, stamp_of
+from skeleton_ar.ros.messages import POINTS_QOS, cloud_message
 from skeleton_ar.ros.model_node import ModelNode
 from skeleton_ar.ros.stage_node import run_node
 from skeleton_ar.ros.topics import explain_silence
@@ -18,13 +19,15 @@ class KeyframeSelectorNode(ModelNode):
         super().__init__("keyframe_selector")
         self._keyframes = self.create_publisher(PointCloud2, "keyframes", POINTS_QOS)
         self._buffer = SkeletonBuffer(self.manifest.window)
-        self._selector = KeyframeSelector(load_selector(self.model), self.manifest, self.device)
+        self._selector = KeyframeSelector(
+            open_runner(self.model, "selector", self.device), self.manifest
+        )
         self._worker = self.start_worker(self._select, "dropped")
         self.diagnostics.explain_silence = lambda: explain_silence(self, "skeletons", PointCloud2)
-        self.create_subscription(PointCloud2, "skeletons", self.guarded(self._store), POINTS_QOS)
+        self.create_subscription(PointCloud2, "skeletons", self._store, POINTS_QOS)
 
     def _store(self, cloud: PointCloud2) -> None:
-        if windows := self._buffer.push(decode_skeletons(stamp_of(cloud), cloud)):
+        if windows := self._buffer.push(decode_skeletons(header_stamp(cloud), cloud)):
             self._worker.submit((cloud.header, windows))
 
     def _select(self, job: tuple[Header, Windows]) -> None:
@@ -35,9 +38,5 @@ class KeyframeSelectorNode(ModelNode):
         self.diagnostics.record(windows.stamp)
 
 
-def main() -> None:
-    run_node(KeyframeSelectorNode)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(KeyframeSelectorNode)

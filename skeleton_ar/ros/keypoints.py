@@ -1,14 +1,17 @@
 """The keypoints node: images in, tracked skeletons out."""
 
-from sensor_msgs.msg import Image, PointCloud2
+from sensor_msgs.msg import PointCloud2
 
+from skeleton_ar.core.pacer import Pacer
+from skeleton_ar.core.skeletons import Skeletons
+from skeleton_ar.core.stamps import header_stamp
 from skeleton_ar.io.point_codec import encode_skeletons
 from skeleton_ar.pose.backends import create_estimator
-from skeleton_ar.pose.people_finder import PeopleFinder
+from skeleton_ar.pose.people_finder import LEAST_POSE_SECONDS, PeopleFinder
 from skeleton_ar.pose.settings import PoseSettings
-from skeleton_ar.ros.messages import POINTS_QOS, cloud_message, to_frame
+from skeleton_ar.ros.camera_feed import CameraFeed
+from skeleton_ar.ros.messages import POINTS_QOS, AnyImage, cloud_message, to_frame
 from skeleton_ar.ros.stage_node import StageNode, run_node
-from skeleton_ar.ros.topics import explain_silence, subscribe_when_published
 
 
 class KeypointsNode(StageNode):
@@ -22,25 +25,33 @@ class KeypointsNode(StageNode):
             min_score=self.settings["min_score"],
             max_people=self.settings["max_people"],
         )
-        self._finder = PeopleFinder(create_estimator(pose))
-        self._out_of_order = 0
-        self.diagnostics.counters["out_of_order"] = lambda: self._out_of_order
-        self.diagnostics.explain_silence = lambda: explain_silence(self, "image_raw", Image)
-        subscribe_when_published(
-            self, "image_raw", self.start_worker(self._find_people, "dropped").submit
-        )
+        self._estimator = create_estimator(pose)
+        self._finder = PeopleFinder(self._estimator)
+        # Ahead of the worker, so that an unneeded frame never displaces a needed one.
+        self._pacer = Pacer(LEAST_POSE_SECONDS)
+        self._worker = self.start_worker(self._find_people, "dropped")
+        feed = CameraFeed(self, "image_raw", self._receive)
+        self.diagnostics.counters |= {
+            "received": lambda: feed.received,
+            "skipped": lambda: self._pacer.skipped,
+            "out_of_order": lambda: self._finder.out_of_order,
+        }
+        self.diagnostics.checks += [feed.explain_losses, self._explain_crowd]
+        self.diagnostics.explain_silence = feed.explain_silence
 
-    def _find_people(self, image: Image) -> None:
-        if (skeletons := self._finder.find(to_frame(image))) is None:
-            self._out_of_order += 1
-            return
-        self._skeletons.publish(cloud_message(image.header, encode_skeletons(skeletons)))
-        self.diagnostics.record(skeletons.stamp)
+    def _receive(self, image: AnyImage) -> None:
+        if self._pacer.admits(header_stamp(image)):
+            self._worker.submit(image)
 
+    def _find_people(self, image: AnyImage) -> None:
+        nobody = Skeletons.empty(header_stamp(image))
+        if skeletons := self._finder.find(to_frame(image)) if self.settings["enabled"] else nobody:
+            self._skeletons.publish(cloud_message(image.header, encode_skeletons(skeletons)))
+            self.diagnostics.record(skeletons.stamp)
 
-def main() -> None:
-    run_node(KeypointsNode)
+    def _explain_crowd(self) -> str | None:
+        return "Some people aren't followed; raise max_people" if self._estimator.crowded else None
 
 
 if __name__ == "__main__":
-    main()
+    run_node(KeypointsNode)

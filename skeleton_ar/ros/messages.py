@@ -1,16 +1,17 @@
 """Building and reading the graph's messages."""
 
-from typing import Any
+from typing import TypeAlias
 
+import numpy as np
 from builtin_interfaces.msg import Time
 from rclpy.qos import QoSProfile
-from sensor_msgs.msg import Image, PointCloud2, PointField
+from sensor_msgs.msg import CompressedImage, Image, PointCloud2, PointField
 from std_msgs.msg import Header
 
 from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.core.stamps import SECOND, Stamp
-from skeleton_ar.io.image_codec import decode_image
+from skeleton_ar.core.stamps import SECOND, Stamp, header_stamp
+from skeleton_ar.io.image_codec import decode_image, jpeg_bytes
 from skeleton_ar.io.point_codec import Points, describe_fields
 
 # All are reliable: sent as best effort, large images lose fragments even on one machine.
@@ -19,8 +20,7 @@ POINTS_QOS = QoSProfile(depth=10)
 EVENT_QOS = QoSProfile(depth=100)
 
 
-def stamp_of(message: Any) -> Stamp:
-    return int(message.header.stamp.sec * SECOND + message.header.stamp.nanosec)
+AnyImage: TypeAlias = Image | CompressedImage
 
 
 def make_header(stamp: Stamp, frame_id: str) -> Header:
@@ -28,15 +28,21 @@ def make_header(stamp: Stamp, frame_id: str) -> Header:
     return Header(stamp=Time(sec=sec, nanosec=nanosec), frame_id=frame_id)
 
 
-def to_frame(message: Image) -> Frame:
-    return Frame(stamp_of(message), decode_image(message))
+def to_frame(message: AnyImage) -> Frame:
+    return Frame(header_stamp(message), decode_image(message))
 
 
 def image_message(header: Header, image: Pixels) -> Image:
     height, width = image.shape[:2]
     message = Image(header=header, height=height, width=width, step=width * 3, encoding="rgb8")
     # Assigning to `data` would check every byte in Python.
-    message.data.frombytes(image.tobytes())
+    message.data.frombytes(np.ascontiguousarray(image).data.cast("B"))
+    return message
+
+
+def compressed_message(header: Header, image: Pixels) -> CompressedImage:
+    message = CompressedImage(header=header, format="rgb8; jpeg compressed bgr8")
+    message.data.frombytes(jpeg_bytes(image))
     return message
 
 

@@ -1,16 +1,15 @@
-"""The monitor node, for people: prints events, and shows or saves the annotated video."""
+"""The monitor node, for people: prints events, shows or saves the picture, and records a bag."""
 
-import json
 import time
 
 from rclpy.executors import SingleThreadedExecutor
-from sensor_msgs.msg import Image, PointCloud2
-from std_msgs.msg import String
+from sensor_msgs.msg import Image
 
-from skeleton_ar.core.stamps import SECOND
-from skeleton_ar.io.video_writer import VideoWriter
-from skeleton_ar.ros.messages import EVENT_QOS, IMAGE_QOS, POINTS_QOS, stamp_of, to_frame
+from skeleton_ar.io.paths import unused_name
+from skeleton_ar.ros.event_printer import EventPrinter
+from skeleton_ar.ros.messages import IMAGE_QOS, to_frame
 from skeleton_ar.ros.stage_node import StageNode, run_node
+from skeleton_ar.ros.timing import steady_timer
 from skeleton_ar.ros.window import PictureWindow, window_obstacle
 
 _LINGER_SECONDS = 1.0
@@ -19,23 +18,29 @@ _LINGER_SECONDS = 1.0
 class MonitorNode(StageNode):
     def __init__(self) -> None:
         super().__init__("monitor")
-        self._origin: float | None = None
-        self._ongoing: set[int] = set()
-        self._video_path = self.path_setting("video")
-        self._video = VideoWriter(self._video_path) if self._video_path else None
+        self._video_path, self._video, self._bag = self.path_setting("video"), None, None
+        if self._video_path:
+            from skeleton_ar.io.video_writer import VideoWriter
+
+            self._video = VideoWriter(self._video_path)
+        if bag := self.path_setting("output_bag"):
+            from skeleton_ar.ros.output_recorder import record_outputs
+
+            self._bag = record_outputs(self, unused_name(bag))  # after a restart, it is taken
         self._window = self._open_window() if self.settings["window"] else None
         self._encoder = self.start_worker(self._save, "dropped", capacity=30)
         if self._video or self._window:
-            self.create_subscription(Image, "image_annotated", self.guarded(self._show), IMAGE_QOS)
-        self.create_subscription(PointCloud2, "skeletons", self._note_origin, POINTS_QOS)
-        self.create_subscription(String, "events", self._print, EVENT_QOS)
+            self.create_subscription(Image, "image_annotated", self._show, IMAGE_QOS)
+        self._printer = EventPrinter(self)
 
     def close(self, executor: SingleThreadedExecutor) -> None:
         # The action node is stopping too, and ends the actions that are still going on.
         deadline = time.monotonic() + _LINGER_SECONDS
-        while self._ongoing and time.monotonic() < deadline:
-            executor.spin_once(timeout_sec=0.05)
+        while (self._printer.ongoing or self._bag) and time.monotonic() < deadline:
+            self.guarded(executor.spin_once)(0.05)
         super().close(executor)
+        if self._bag:
+            self._bag.close()
         if self._video and self._video.close():
             self.get_logger().info(f"Saved the annotated video as {self._video_path}")
 
@@ -44,38 +49,19 @@ class MonitorNode(StageNode):
             self.get_logger().info(f"No window, since {obstacle}")
             return None
         window = PictureWindow("skeleton_ar", on_close=self.done.set)
-        self.create_timer(0.03, window.refresh)
+        steady_timer(self, 0.03, window.refresh)
         return window
 
     def _show(self, image: Image) -> None:
         if self._window:
             self._window.show(to_frame(image).image)
-        self._encoder.submit(image)
+        if self._video:
+            self._encoder.submit(image)
 
     def _save(self, image: Image) -> None:
-        if self._video:
-            self._video.write(to_frame(image))
-
-    def _note_origin(self, cloud: PointCloud2) -> None:
-        if self._origin is None:
-            self._origin = stamp_of(cloud) / SECOND
-
-    def _print(self, message: String) -> None:
-        event = json.loads(message.data)
-        if event.pop("phase") == "start":
-            self._ongoing.add(event["id"])
-            self.get_logger().info(f"Person {event['track']}: {event['label']}")
-            return
-        self._ongoing.discard(event["id"])
-        times = {
-            key: round(max(event[key] - (self._origin or 0), 0), 3) for key in ("start", "end")
-        }
-        print(json.dumps(event | times), flush=True)
-
-
-def main() -> None:
-    run_node(MonitorNode)
+        assert self._video is not None
+        self._video.write(to_frame(image))
 
 
 if __name__ == "__main__":
-    main()
+    run_node(MonitorNode)

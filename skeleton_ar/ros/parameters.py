@@ -1,20 +1,32 @@
 """Every node's parameters, with their defaults. Imports no rclpy."""
 
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.pose.settings import BACKENDS, PoseSettings
+from skeleton_ar.pose.settings import BACKENDS, PEOPLE_LIMIT, PoseSettings
+
+Value: TypeAlias = str | int | float | bool
 
 
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    default: str | int | float | bool
+    default: Value
     description: str
     choices: Sequence[str] = ()
     limits: tuple[float, float] | None = None
+    live: bool = False  # may be changed while the node runs
+
+    def parsed(self, value: Value) -> Any:
+        """The same as `checked`, but launch gives every argument as text."""
+        if isinstance(value, str) and not isinstance(self.default, str):
+            with suppress(ValueError):
+                value = json.loads(value.lower())
+        return self.checked(value)
 
     def checked(self, value: Any) -> Any:
         """The value as the default's type. YAML reads a webcam's number, say, as an integer."""
@@ -32,7 +44,7 @@ class Parameter:
 
 
 SOURCE = Parameter(
-    "source", "", "Webcam number or device, video file or URL; empty for the drawn sample"
+    "source", "", "Webcam number or device, video, bag or URL; empty for the drawn sample"
 )
 MODEL = Parameter("model", "", "Model folder; empty for the shipped gestures")
 DEVICE = Parameter(
@@ -48,12 +60,34 @@ POSE_WEIGHTS = Parameter(
     "pose_weights", "", "BlazePose's folder or Keypoint R-CNN's file; empty to download them once"
 )
 VIDEO = Parameter("video", "", "File to save the annotated video in")
+OUTPUT_BAG = Parameter("output_bag", "", "New folder to record the graph's outputs in, as a bag")
+RATE = Parameter("rate", 1.0, "How many times faster than real time to play", limits=(0.1, 50))
+MAX_PEOPLE = Parameter(
+    "max_people", PoseSettings.max_people, "Most people to follow", limits=(1, PEOPLE_LIMIT)
+)
+_ENABLED = Parameter("enabled", True, "False pauses recognition", live=True)
+# The action node has these too, with its model's values as their defaults.
+THRESHOLDS = tuple(
+    Parameter(name, 0.0, description, limits=(0, 60 if name.endswith("seconds") else 1), live=True)
+    for name, description in {
+        "start_score": "The probability that starts an action",
+        "keep_score": "The probability that keeps it going",
+        "confirm_seconds": "How long start_score must hold",
+        "release_seconds": "How long the probability must stay under keep_score",
+        "late_seconds": "The summed probability that reports an uncertain action at its end",
+        "video_weight": "The action network's share of the logits",
+    }.items()
+)
 
 PARAMETERS = {
     "camera": (
         SOURCE,
         Parameter("frame_id", "camera", "The images' frame"),
         Parameter("wait_for_graph", True, "Start a file only once the other three nodes listen"),
+        Parameter("bag_topic", "", "The image topic of a bag that has several"),
+        RATE,
+        Parameter("loop", False, "Play a file again and again"),
+        Parameter("clock", False, "Keep a file's own stamps, and publish them as /clock"),
     ),
     "keypoints": (
         POSE,
@@ -62,7 +96,8 @@ PARAMETERS = {
         Parameter(
             "min_score", PoseSettings.min_score, "How sure to be of a person", limits=(0.05, 0.99)
         ),
-        Parameter("max_people", PoseSettings.max_people, "Most people to follow", limits=(1, 16)),
+        MAX_PEOPLE,
+        _ENABLED,
     ),
     "keyframe_selector": (MODEL, DEVICE),
     "action": (
@@ -71,9 +106,11 @@ PARAMETERS = {
         Parameter(
             "image_buffer_mb", 128, "Room for images that await their skeletons", limits=(1, 4096)
         ),
+        _ENABLED,
     ),
     "monitor": (
         VIDEO,
+        OUTPUT_BAG,
         Parameter("window", True, "Show the annotated video where there is a display"),
     ),
 }

@@ -9,10 +9,11 @@ import yaml
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.io.paths import require_file
-from skeleton_ar.ros.parameters import PARAMETERS
+from skeleton_ar.ros.parameters import PARAMETERS, THRESHOLDS
 
 _SECTION = "ros__parameters"
 _BUILT_IN = {"use_sim_time", "start_type_description_service", "qos_overrides"}
+_DECLARED = PARAMETERS | {"action": (*PARAMETERS["action"], *THRESHOLDS)}
 _WILDCARDS = {"**": r"(/\w+)*", "*": r"/\w+"}
 
 
@@ -26,7 +27,7 @@ def check_params_file(path: Path, namespace: str) -> None:
     for pattern, values in _sections(document, []):
         regex = "".join(_WILDCARDS.get(part, f"/{re.escape(part)}") for part in pattern)
         nodes = [n for n in PARAMETERS if re.fullmatch(regex, f"{namespace.rstrip('/')}/{n}")]
-        declared = {each.name: each for node in nodes for each in PARAMETERS[node]}
+        declared = {each.name: each for node in nodes for each in _DECLARED[node]}
         applies |= bool(nodes)
         for name, value in values.items():
             if name in declared:

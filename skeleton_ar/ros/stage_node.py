@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import cv2
 import rclpy
-from rcl_interfaces.msg import ParameterDescriptor
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
@@ -20,6 +20,7 @@ from skeleton_ar.online.worker import Worker
 from skeleton_ar.ros.diagnostics import Diagnostics
 from skeleton_ar.ros.graph import NAMESPACE
 from skeleton_ar.ros.parameters import PARAMETERS, Parameter
+from skeleton_ar.ros.restarts import BAD_INPUT
 from skeleton_ar.ros.signals import note_signals
 
 T = TypeVar("T")
@@ -28,7 +29,11 @@ T = TypeVar("T")
 class StageNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name, namespace=NAMESPACE)
-        self.settings = {each.name: self._declare(each) for each in PARAMETERS[name]}
+        self.settings: dict[str, Any] = {}
+        self._declared: dict[str, Parameter] = {}
+        for parameter in PARAMETERS[name]:
+            self.declare(parameter)
+        self.add_on_set_parameters_callback(self._change)
         self.diagnostics = Diagnostics(self)
         self.done = threading.Event()
         self.failure: Exception | None = None
@@ -38,21 +43,16 @@ class StageNode(Node):
         return Path(self.settings[name]).expanduser() if self.settings[name] else None
 
     def guarded(self, handle: Callable[[T], None]) -> Callable[[T], None]:
-        """A bad message is reported and skipped. Any other error ends the node, on any thread."""
+        """Whatever goes wrong with one message is reported, and the next is tried."""
 
         def handle_safely(item: T) -> None:
             try:
                 handle(item)
-            except InputError as error:
-                self.diagnostics.record_error(str(error))
             except Exception as error:
-                self.fail(error)
+                known = isinstance(error, InputError | OSError)
+                self.diagnostics.record_error(str(error) if known else f"Skipped over {error!r}")
 
         return handle_safely
-
-    def fail(self, error: Exception) -> None:
-        self.failure = error
-        self.done.set()
 
     def start_worker(
         self, handle: Callable[[T], None], counter: str, capacity: int = 1
@@ -67,16 +67,30 @@ class StageNode(Node):
         for worker in self._workers:
             worker.close()
 
-    def _declare(self, parameter: Parameter) -> Any:
+    def declare(self, parameter: Parameter) -> None:
         limits = "from {} to {}".format(*parameter.limits) if parameter.limits else ""
         descriptor = ParameterDescriptor(
             description=parameter.description,
             additional_constraints=limits or ", ".join(parameter.choices),
-            read_only=True,
+            read_only=not parameter.live,
             dynamic_typing=True,  # `checked` is the judge, and explains itself
         )
         declared = self.declare_parameter(parameter.name, parameter.default, descriptor)
-        return parameter.checked(declared.value)
+        self.settings[parameter.name] = parameter.checked(declared.value)
+        self._declared[parameter.name] = parameter
+
+    def settings_changed(self) -> None:
+        """For a node that doesn't look its settings up each time."""
+
+    def _change(self, changes: list[rclpy.Parameter]) -> SetParametersResult:
+        ours = [each for each in changes if each.name in self._declared]
+        try:
+            self.settings |= {p.name: self._declared[p.name].checked(p.value) for p in ours}
+        except InputError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        if ours:
+            self.settings_changed()
+        return SetParametersResult(successful=True)
 
 
 def run_node(create: Callable[[], StageNode]) -> None:
@@ -92,16 +106,18 @@ def run_node(create: Callable[[], StageNode]) -> None:
         executor.add_node(node)
         try:
             while not signals and not node.done.is_set():
-                executor.spin_once(timeout_sec=0.1)
+                node.guarded(executor.spin_once)(0.1)
         finally:
             node.close(executor)
             executor.shutdown()
             node.destroy_node()
         if node.failure:
             raise node.failure
-    except InputError as error:
+        if signals[:1] == [signal.SIGTERM]:  # unlike 0, this has it started again
+            sys.exit(128 + signal.SIGTERM)
+    except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(BAD_INPUT)
     finally:
         rclpy.shutdown()
         # Python restores the default handlers as it exits, and a late signal would kill it.

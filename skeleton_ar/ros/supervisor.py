@@ -1,47 +1,64 @@
 """Runs a graph's nodes as processes, where there is no `ros2 launch`."""
 
+import json
+import logging
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import yaml
-
-from skeleton_ar.ros.graph import NodePlan
-from skeleton_ar.ros.signals import note_signals
+from skeleton_ar.ros.graph import NODE_ENVIRONMENT, NodePlan
+from skeleton_ar.ros.restarts import RESTART_DELAY_SECONDS, RestartPolicy
+from skeleton_ar.ros.signals import noting_signals
 
 _STOP_SECONDS = 10
 
+_log = logging.getLogger(__name__)
 
-def run_graph(nodes: Sequence[NodePlan]) -> int:
-    """Run until a node ends or a signal arrives, then stop the rest. Returns the exit status."""
-    signals = note_signals(signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-    environment = {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}", **os.environ}
-    environment["RCUTILS_LOGGING_USE_STDOUT"] = "0"  # that is for events
-    processes: list[subprocess.Popen[bytes]] = []
-    with tempfile.TemporaryDirectory() as folder:
+
+def run_graph(
+    nodes: Sequence[NodePlan], *, environment: Mapping[str, str] = os.environ, quiet: bool = False
+) -> int | None:
+    """Run until a node ends for good, and return its status; or until a signal, and return None."""
+    variables = {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}", **environment, **NODE_ENVIRONMENT}
+    variables["RCUTILS_LOGGING_USE_STDOUT"] = "0"  # that is for events
+    policies = [RestartPolicy(node.name) for node in nodes]
+    processes: dict[int, subprocess.Popen[bytes]] = {}
+    with (
+        noting_signals(signal.SIGINT, signal.SIGTERM, signal.SIGHUP) as signals,
+        tempfile.TemporaryDirectory() as folder,
+    ):
         try:
-            for node in nodes:
-                command = _command(node, Path(folder))
-                processes.append(subprocess.Popen(command, env=environment, preexec_fn=_shield))
-            while not signals and all(process.poll() is None for process in processes):
+            while not signals:
+                for index, node in enumerate(nodes):
+                    if index not in processes:
+                        processes[index] = subprocess.Popen(
+                            _command(node, Path(folder)),
+                            env=variables,
+                            stdout=subprocess.DEVNULL if quiet else None,
+                            preexec_fn=_shield,
+                        )
+                    elif (status := processes[index].poll()) is not None and not signals:
+                        if not policies[index].restarts(status):
+                            return abs(status)
+                        _log.warning("%s ended with status %d; restarting it", node.name, status)
+                        del processes[index]
+                        time.sleep(RESTART_DELAY_SECONDS)
                 time.sleep(0.1)
-            first_status = max(abs(process.returncode or 0) for process in processes)
         finally:
-            _stop(processes)
-    return 0 if signals else first_status
+            _stop(list(processes.values()))
+    return None
 
 
 def _command(node: NodePlan, folder: Path) -> list[str]:
-    # In a file, values stay text whatever they hold, and a URL's password stays out of `ps`.
+    # In a file, text stays text whatever it holds, and a URL's password stays out of `ps`.
     own = folder / f"{node.name}.yaml"
-    selector = f"{node.namespace.rstrip('/')}/{node.name}"
-    parameters = {selector: {"ros__parameters": node.parameters}}
-    own.write_text(yaml.safe_dump(parameters, default_style='"', allow_unicode=True), "utf-8")
+    parameters = {f"{node.namespace.rstrip('/')}/{node.name}": {"ros__parameters": node.parameters}}
+    own.write_text(json.dumps(parameters, ensure_ascii=False), "utf-8")
     command = [sys.executable, "-m", f"skeleton_ar.ros.{node.name}", "--ros-args"]
     for old, new in [("__ns", node.namespace), *node.remappings]:
         command += ["--remap", f"{old}:={new}"]

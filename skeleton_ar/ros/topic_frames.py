@@ -7,31 +7,27 @@ from collections.abc import Callable, Generator
 
 import rclpy
 from rclpy.signals import SignalHandlerOptions
-from sensor_msgs.msg import Image
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.io.image_codec import decode_image
-from skeleton_ar.ros.messages import stamp_of
-from skeleton_ar.ros.topics import explain_silence, subscribe_when_published
+from skeleton_ar.ros.camera_feed import CameraFeed
+from skeleton_ar.ros.messages import AnyImage, to_frame
 
 _PATIENCE_SECONDS = 8.0
 
 
 def topic_frames(topic: str, stopped: Callable[[], bool]) -> Generator[Frame, None, None]:
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    node, images = rclpy.create_node(f"skeleton_ar_record_{os.getpid()}"), deque[Image]()
+    node, images = rclpy.create_node(f"skeleton_ar_record_{os.getpid()}"), deque[AnyImage]()
     try:
-        # rclpy inspects a callback, which it can't do with a built-in one.
-        subscribe_when_published(node, topic, lambda image: images.append(image))
-        heard = time.monotonic()
+        feed, heard = CameraFeed(node, topic, images.append), time.monotonic()
         while not stopped():
             rclpy.spin_once(node, timeout_sec=0.1)
             if images:
-                heard, image = time.monotonic(), images.popleft()
-                yield Frame(stamp_of(image) or time.monotonic_ns(), decode_image(image))
+                heard = time.monotonic()
+                yield to_frame(images.popleft())
             elif time.monotonic() - heard > _PATIENCE_SECONDS:
-                raise InputError(explain_silence(node, topic, Image))
+                raise InputError(feed.explain_silence())
     finally:
         node.destroy_node()
         rclpy.shutdown()

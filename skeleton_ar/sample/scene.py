@@ -76,6 +76,7 @@ def empty_room() -> Pixels:
 
 def sample_video() -> Path:
     """Draw the five gestures into a file, which then plays like any other."""
-    path = cache_folder("sample") / "sample.mp4"
-    write_video(path, draw_scene([Performer.doing(list(GESTURES), seed=_SAMPLE_SEED)]))
+    path = cache_folder("sample") / f"sample-{_SAMPLE_SEED}.mp4"
+    if not path.exists():
+        write_video(path, draw_scene([Performer.doing(list(GESTURES), seed=_SAMPLE_SEED)]))
     return path

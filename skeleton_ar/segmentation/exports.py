@@ -13,7 +13,9 @@ from skeleton_ar.io.cache import replacing
 from skeleton_ar.io.clips import clip_suffix, write_clips
 from skeleton_ar.io.elan import ELAN_SUFFIX, elan_bytes
 from skeleton_ar.io.label_table import timed_rows, write_label_table
-from skeleton_ar.io.paths import check_picture_output, distinct_names, label_folder
+from skeleton_ar.io.paths import check_picture_output, label_folder, require_new
+from skeleton_ar.io.recording import Recording, distinct_names
+from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.segmentation.plan import Plan
 from skeleton_ar.segmentation.plan_formats import plan_tree, plan_yaml
 
@@ -40,17 +42,20 @@ def to_table(dataset: Dataset, output: Path) -> None:
 
 def to_elan(dataset: Dataset, output: Path) -> None:
     """`output` is a folder or, for a single recording, may be the file itself."""
-    tiers: dict[Path, dict[int | None, tuple[str, tuple[Segment, ...]]]] = defaultdict(dict)
+    tiers: dict[Recording, dict[int | None, tuple[str, tuple[Segment, ...]]]] = defaultdict(dict)
     for example in dataset.checked().examples:
-        tiers[example.recording.resolve()][example.track] = example.subject, example.segments
+        tiers[example.recording.resolved()][example.track] = example.subject, example.segments
     paths = {each: output / (name + ELAN_SUFFIX) for each, name in distinct_names(tiers).items()}
     if output.suffix.lower() == ELAN_SUFFIX:
         if len(tiers) > 1:
             raise InputError(f"{output}: an ELAN file holds one recording; name a folder instead")
         paths = dict.fromkeys(tiers, output)
-    _make_room(paths.values())
+    videos = {each: path.with_suffix(".mp4") for each, path in paths.items() if each.is_bag}
+    _make_room([*paths.values(), *videos.values()])
     for recording, path in paths.items():
-        _save(path, elan_bytes(recording, tiers[recording], path.parent))
+        if video := videos.get(recording):  # ELAN plays no bags
+            write_video(video, recording.frames())
+        _save(path, elan_bytes(video or recording.path, tiers[recording], path.parent))
 
 
 def to_clips(dataset: Dataset, output: Path) -> None:
@@ -73,7 +78,7 @@ def to_timeline(dataset: Dataset, output: Path) -> None:
     # Matplotlib takes a second to import.
     from skeleton_ar.segmentation.timeline import MAX_ROWS, draw_timeline, timeline_rows
 
-    check_picture_output(output, dataset.checked().examples[0].recording)
+    check_picture_output(output, dataset.checked().examples[0].recording.path)
     rows = {name: (each.recording, _steps(each)) for name, each in _by_name(dataset).items()}
     if (needed := timeline_rows(rows)) > MAX_ROWS:
         raise InputError(
@@ -105,10 +110,9 @@ def _steps(example: Example) -> list[Segment]:
 
 
 def _by_name(dataset: Dataset) -> dict[str, Example]:
-    names = distinct_names(example.recording.resolve() for example in dataset.examples)
+    names = distinct_names(example.recording for example in dataset.examples)
     return {
-        names[each.recording.resolve()]
-        + ("" if each.track is None else f"-track{each.track}"): each
+        names[each.recording] + ("" if each.track is None else f"-track{each.track}"): each
         for each in dataset.examples
     }
 
@@ -116,8 +120,8 @@ def _by_name(dataset: Dataset) -> dict[str, Example]:
 def _make_room(paths: Iterable[Path]) -> None:
     """Refuses to replace anything, since a file may hold somebody's corrections."""
     paths = list(paths)
-    if taken := next((path for path in paths if path.exists()), None):
-        raise InputError(f"{taken}: exists already; delete it, or choose another output")
+    for path in paths:
+        require_new(path)
     for path in paths:
         path.parent.mkdir(parents=True, exist_ok=True)
 

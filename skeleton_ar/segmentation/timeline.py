@@ -1,9 +1,7 @@
 """Draws demonstrations as bars over time, with a keyframe of each step."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-import cv2
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -12,17 +10,15 @@ from matplotlib.patches import Patch
 
 from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.segment import Segment
-from skeleton_ar.core.stamps import SECOND
-from skeleton_ar.io.skeleton_file import is_skeleton_file, read_skeleton_file
-from skeleton_ar.io.video import read_video
+from skeleton_ar.io.recording import Recording
+from skeleton_ar.io.thumbnails import THUMBNAIL, thumbnails
 
 MAX_ROWS = 100
-_THUMBNAIL = 160, 120
 _ACROSS = 10  # keyframes in a line
 _WIDTH, _BAR_HEIGHT, _LINE_HEIGHT = 12, 0.85, 1.15  # inches
 
 # A recording and its steps.
-Row = tuple[Path, Sequence[Segment]]
+Row = tuple[Recording, Sequence[Segment]]
 
 
 def timeline_rows(rows: Mapping[str, Row]) -> int:
@@ -66,13 +62,13 @@ def _lines(segments: Sequence[Segment]) -> int:
 
 
 def _draw_keyframes(
-    axes: Axes, recording: Path, steps: Sequence[Segment], colours: Mapping[str, Pixels]
+    axes: Axes, recording: Recording, steps: Sequence[Segment], colours: Mapping[str, Pixels]
 ) -> None:
     times = [step.start + step.duration / 2 for step in steps]
-    frames = (_skeleton_frames if is_skeleton_file(recording) else _video_frames)(recording, times)
+    frames = thumbnails(recording, times)
     for index, (step, frame) in enumerate(zip(steps, frames, strict=False)):
         top, left = divmod(index, _ACROSS)
-        width, height = 0.94 * np.array(frame.shape[1::-1]) / _THUMBNAIL[0]
+        width, height = 0.94 * np.array(frame.shape[1::-1]) / THUMBNAIL[0]
         axes.imshow(frame, extent=(left, left + width, top + 0.2 + height, top + 0.2))
         caption = f"{index + 1} {step.label}"
         caption = caption if len(caption) < 19 else f"{caption[:8]}…{caption[-8:]}"
@@ -80,36 +76,3 @@ def _draw_keyframes(
         axes.text(left + 0.01, top + 0.15, caption, size=7, bbox=box, parse_math=False)
     axes.set(xlim=(0, _ACROSS), ylim=(_lines(steps), 0), anchor="NW")
     axes.set_axis_off()
-
-
-def _video_frames(video: Path, times: list[float]) -> list[Pixels]:
-    frames: list[Pixels] = []
-    for frame in read_video(video):
-        while len(frames) < len(times) and frame.stamp / SECOND >= times[len(frames)]:
-            zoom = min(np.divide(_THUMBNAIL, frame.image.shape[1::-1]))
-            frames.append(
-                cv2.resize(frame.image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-            )
-        if len(frames) == len(times):
-            break
-    return frames
-
-
-def _skeleton_frames(path: Path, times: list[float]) -> list[Pixels]:
-    """The joints as dots, since a file names no bones. The longest axis is taken as upright."""
-    file = read_skeleton_file(path)
-    poses = file.layout.relative(file.keypoints)
-    across, upright = np.argsort(poses.std(axis=(0, 1)))[-2:]
-    heads = [n for n, name in enumerate(file.layout.names) if "head" in name or "nose" in name]
-    down = -np.sign(poses[:, heads[0], upright].mean()) if heads else 1
-    points = poses[..., [across, upright]] * (1, down)
-    points -= (points.max(axis=(0, 1)) + points.min(axis=(0, 1))) / 2
-    points = points * 0.48 * _THUMBNAIL[1] / max(np.abs(points).max(), 1e-6) + np.divide(
-        _THUMBNAIL, 2
-    )
-    frames = []
-    for index in np.searchsorted(file.stamps / SECOND, times).clip(max=len(points) - 1):
-        frames.append(np.full((*_THUMBNAIL[::-1], 3), 240, np.uint8))
-        for point in points[index, file.scores[index] > 0].round().astype(int).tolist():
-            cv2.circle(frames[-1], point, 3, (40, 40, 40), -1, cv2.LINE_AA)
-    return frames

@@ -22,7 +22,7 @@ def test_elan_files_are_a_data_set_and_are_never_replaced(command, table, tmp_pa
     export = ("export", table, "--to", "elan", "-o", tmp_path / "elan")
     command(*export)
     (ours,), (theirs,) = (Dataset.read(each).examples for each in (table, tmp_path / "elan"))
-    assert (ours.segments, ours.recording) == (theirs.segments, theirs.recording.resolve())
+    assert (ours.segments, ours.recording) == (theirs.segments, theirs.recording.resolved())
     assert "exists already" in command(*export, status=2).err
     command("export", table, "--to", "clips", "-o", tmp_path / "elan")
     assert "has both" in command("train", tmp_path / "elan", "-o", tmp_path / "m", status=2).err
@@ -32,7 +32,7 @@ def test_clips_are_a_data_set_of_the_renamed_steps(command, table, tmp_path):
     command("export", table, "--to", "clips", "-o", tmp_path / "clips", "--rename", "$A$=c", "b=C")
     examples = Dataset.read(tmp_path / "clips").examples
     assert [each.label for each in examples] == ["c", "c"]
-    for clip in (each.recording for each in examples):
+    for clip in (each.recording.path for each in examples):
         video = clip.suffix == ".mp4"
         last = list(read_video(clip))[-1].stamp if video else read_skeleton_file(clip).stamps[-1]
         assert last / 1e9 == pytest.approx(1.85, abs=0.15)

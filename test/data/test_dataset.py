@@ -10,6 +10,8 @@ from skeleton_ar.data import extraction
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.take import load_takes
+from skeleton_ar.io.label_sources import labelled_rows
+from skeleton_ar.io.recording import Recording
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.sample.scene import empty_room
@@ -23,7 +25,7 @@ def folder(tmp_path):
 
 def table(folder, rows):
     (folder / "labels.csv").write_text("recording,label,start,end\n" + rows)
-    return Dataset.read(folder / "labels.csv", spellings=["Wave"])
+    return Dataset.from_rows(labelled_rows(folder / "labels.csv"), spellings=["Wave"]).checked()
 
 
 def cache():
@@ -79,8 +81,8 @@ def test_labels_that_fit_nobody_are_refused(folder, rows, cause):
 def test_poses_are_extracted_once_whatever_the_file_is_called(
     swipe_and_wave, tmp_path, monkeypatch
 ):
-    first = cache().load(swipe_and_wave[0])
+    first = cache().load(Recording(swipe_and_wave[0]))
     monkeypatch.delattr(extraction, "create_estimator")
-    second = cache().load(shutil.copy(swipe_and_wave[0], tmp_path / "copy.mp4"))
+    second = cache().load(Recording(shutil.copy(swipe_and_wave[0], tmp_path / "copy.mp4")))
     assert len(first.crops) == len(first.stamps)
     np.testing.assert_equal(vars(second), vars(first))

@@ -5,6 +5,7 @@ import pytest
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.io.label_table import read_label_table, timed_rows, write_label_table
+from skeleton_ar.io.recording import Recording
 
 HEADER = "recording,label,start,end\n"
 
@@ -62,7 +63,16 @@ def test_another_encoding_is_named(tmp_path):
 @pytest.mark.parametrize("label", ["=1+1", "-x", "'@a", 'a, "b"', "it's"])
 def test_a_written_table_reads_back_and_holds_no_formula(tmp_path, label):
     with (tmp_path / "t.csv").open("w") as file:
-        write_label_table(timed_rows(tmp_path / "a.mp4", [Segment(label, 0, 0.1 + 0.2)]), file)
+        write_label_table(
+            timed_rows(Recording(tmp_path / "a.mp4"), [Segment(label, 0, 0.1 + 0.2)]), file
+        )
     (row,) = read_label_table(tmp_path / "t.csv")
     assert (row.recording, row.label, row.span) == (tmp_path / "a.mp4", label, (0, 0.3))
     assert not re.search(",[=+@-]", (tmp_path / "t.csv").read_text())
+
+
+def test_a_huge_table_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(1 << 30)
+    with pytest.raises(InputError, match="over 10 MB"):
+        read_label_table(tmp_path / "huge.csv")

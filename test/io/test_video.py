@@ -89,3 +89,27 @@ def test_a_live_stream_is_stamped_as_it_arrives():
 def test_a_missing_webcam_is_named():
     with pytest.raises(InputError, match="no webcam at /dev/video97"):
         Source("97").check()
+
+
+def test_a_cut_off_file_says_so(tmp_path, caplog):
+    noise = np.random.default_rng(0).integers(256, size=(60, 48, 64, 3), dtype=np.uint8)
+    for path in (tmp_path / "cut.mp4", tmp_path / "cut.mkv"):
+        write_video(path, (Frame(to_stamp(n / 10), image) for n, image in enumerate(noise)))
+        assert (len(list(read_video(path))), caplog.text) == (60, "")
+        path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(InputError, match="cut off"):
+        list(read_video(tmp_path / "cut.mp4"))
+    assert 20 < len(list(read_video(tmp_path / "cut.mkv"))) < 40
+    assert "is it cut off?" in caplog.text
+
+
+def test_a_wrong_frame_count_loses_no_frame(tmp_path):
+    with av.open(str(path := tmp_path / "wrong.avi"), "w") as container:
+        stream = container.add_stream("mpeg4", rate=10, width=64, height=48)
+        for _ in range(12):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(RED)))
+        container.mux(stream.encode())
+    content = bytearray(path.read_bytes())
+    content[content.index(b"avih") + 24] = content[content.index(b"strh") + 40] = 3
+    path.write_bytes(content)
+    assert len(list(read_video(path))) == 12

@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output
+from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output, write_model
 from skeleton_ar.models.networks import load_action, load_selector, save_model
 from skeleton_ar.online.recognizer import Recognizer
 from support.people import gesture_take
@@ -84,7 +84,25 @@ def test_a_model_replaces_only_a_model(copy):
         prepare_model_output(copy)
 
 
-def test_only_the_networks_need_torch():
-    modules = "skeleton_ar.cli.main, skeleton_ar.data.features, skeleton_ar.pose.blazepose"
+def test_recognition_on_a_cpu_imports_neither_torch_nor_ros():
+    modules = "skeleton_ar.cli.main, skeleton_ar.api; skeleton_ar.api.ActionStream(device='cpu')"
     check = f"import sys, {modules}; print(sorted({{'torch', 'rclpy'}} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("renames", range(5))
+def test_a_save_that_is_cut_short_leaves_the_old_model_or_the_new(copy, monkeypatch, renames):
+    old, rename, left = ModelFolder.open(copy), Path.replace, iter(range(renames))
+
+    def dying(*paths):
+        if next(left, None) is None:
+            raise OSError("No space left on device")
+        return rename(*paths)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "replace", dying)
+        write_model(copy, old.manifest, {"selector": b"new selector", "action": b"new action"})
+    found = ModelFolder.open(copy)
+    assert (found.hash == old.hash) == (renames < 3)
+    write_model(copy, old.manifest, {"selector": b"1", "action": b"2"})
+    assert len(list(copy.iterdir())) == 3

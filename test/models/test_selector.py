@@ -1,10 +1,10 @@
+import numpy as np
 import pytest
 import torch
 
 from skeleton_ar.data.window import WindowSpec
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.networks import build_selector
-from skeleton_ar.models.selector import choose_keyframes
 
 MANIFEST = Manifest(("background", "a", "b"))
 
@@ -23,13 +23,13 @@ def test_attention_is_a_distribution_that_learns_from_the_labels():
 def test_each_chunk_gives_one_frame(choice, steps):
     attention = torch.tensor([[0.1, 0.3, 0.0, 0.05, 0.15, 0.4]])
     spec = WindowSpec(steps=6, keyframes=2, choice=choice)
-    assert choose_keyframes(attention, spec).tolist() == [steps]
+    assert spec.choose(attention.numpy()).tolist() == [steps]
 
 
 def test_random_frames_are_even_and_ignore_the_attention():
     torch.manual_seed(0)
-    attention = torch.randn(2000, 32).softmax(dim=1)
-    random = choose_keyframes(attention, WindowSpec(choice="random"))
-    assert random.flatten().bincount().tolist() == pytest.approx([250] * 32, abs=60)
-    agreement = (random == choose_keyframes(attention, WindowSpec())).float().mean()
+    attention = torch.randn(2000, 32).softmax(dim=1).numpy()
+    random = WindowSpec(choice="random").choose(attention)
+    assert np.bincount(random.ravel()) == pytest.approx([250] * 32, abs=60)
+    agreement = (random == WindowSpec().choose(attention)).mean()
     assert agreement == pytest.approx(1 / 8, abs=0.02)

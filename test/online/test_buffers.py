@@ -4,7 +4,7 @@ import threading
 import numpy as np
 
 from skeleton_ar.core.keyframes import Keyframes
-from skeleton_ar.core.stamps import to_stamp
+from skeleton_ar.core.stamps import SECOND, to_stamp
 from skeleton_ar.data.window import WindowSpec
 from skeleton_ar.online.crop_buffer import CropBuffer
 from skeleton_ar.online.history import History
@@ -46,10 +46,10 @@ def test_crops_are_those_named_or_else_the_nearest_which_is_counted():
 def test_the_ring_is_capped_in_bytes_and_waits_for_a_late_image():
     ring = ImageRing(max_bytes=25)
     for stamp in range(5):
-        ring.add(stamp, 10, f"image {stamp}")
-    assert [ring.take(stamp, 0) for stamp in (2, 3)] == [None, "image 3"]
-    threading.Timer(0.05, ring.add, (9, 10, "late")).start()
-    assert ring.take(9, timeout=10) == "late"
+        ring.add(stamp * SECOND, 10, f"image {stamp}")
+    assert [ring.take(stamp, 0) for stamp in (2 * SECOND, 3 * SECOND + 99)] == [None, "image 3"]
+    threading.Timer(0.05, ring.add, (9 * SECOND, 10, "late")).start()
+    assert ring.take(9 * SECOND, timeout=10) == "late"
 
 
 def test_a_slow_worker_skips_to_the_newest_and_counts_the_rest():

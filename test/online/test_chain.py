@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import cv2
 import numpy as np
 import pytest
 
@@ -63,3 +66,19 @@ def test_two_real_people_side_by_side(recognise, data):
     )
     events = sorted(recognise(frames), key=lambda event: event.box[0])
     assert [event.label for event in events] == ["wave", "swipe_left"]
+
+
+def test_4k_at_60_fps_and_5_fps_give_the_same_action(recognise):
+    frames = list(draw_scene([Performer.doing(["swipe_left"])]))
+    large = (replace(each, image=cv2.resize(each.image, (2880, 2160))) for each in frames)
+    fast = (replace(f, stamp=f.stamp + to_stamp(n / 60)) for f in large for n in range(4))
+    assert [[event.label for event in recognise(f)] for f in (fast, frames[::3])] == [
+        ["swipe_left"]
+    ] * 2
+
+
+def test_a_clock_that_jumps_ends_the_open_action_and_starts_afresh(recognise):
+    frames = list(draw_scene([Performer.doing(["wave"])]))
+    first, second = recognise(frames[:38] + frames)
+    assert (first.reason, second.reason, second.track) == ("person_lost", "finished", 2)
+    assert first.start < first.end <= frames[37].stamp

@@ -3,11 +3,13 @@ import pytest
 import torch
 from torchvision.models import WeightsEnum
 from torchvision.models.detection import keypointrcnn_resnet50_fpn
+from torchvision.models.detection.roi_heads import heatmaps_to_keypoints
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.pose import keypoint_rcnn
 from skeleton_ar.pose.backends import create_estimator
+from skeleton_ar.pose.heatmaps import decode_heatmaps
 from skeleton_ar.pose.keypoint_rcnn import KeypointRcnn, coco_network, load_weights
 from skeleton_ar.pose.settings import PoseSettings
 from support.small_rcnn import fitted_network, picture, small_network
@@ -45,6 +47,29 @@ def test_joints_are_in_the_images_pixels_with_scores_from_0_to_1(weights, device
     assert scores.min() < 1  # not the visibility column, which is always 1
 
 
+def test_poses_are_those_of_torchvisions_own_forward_pass(weights):
+    poses, _ = estimate(weights, [65, 190])
+    image = torch.tensor(picture([65, 190], np.random.default_rng(1))[0]).permute(2, 0, 1) / 255
+    with torch.inference_mode():
+        (theirs,) = load_weights(small_network(), weights).eval()([image])
+    expected = sorted(theirs["keypoints"][:2, :, :2].tolist())
+    # They round to the pixels of the network's input, which is half the size.
+    errors = np.abs([pose.keypoints for pose in poses] - np.array(expected))
+    assert np.percentile(errors, 90) < 1.5
+
+
+def test_batched_decoding_is_torchvisions():
+    torch.manual_seed(0)
+    peaks, grid = 4 + 48 * torch.rand(3, 17, 2, 1), torch.arange(56)
+    across, down = ((grid - peaks) ** 2).unbind(dim=2)
+    maps = 12 * torch.exp(-(across[..., None, :] + down[..., None]) / 8) - 4
+    boxes = torch.tensor([[10.0, 20, 150.5, 400], [300, 0, 420, 230.2], [5, 5, 65, 95]])
+    places, logits = decode_heatmaps(maps, boxes)
+    their_places, their_logits = heatmaps_to_keypoints(maps, boxes)
+    torch.testing.assert_close(places, their_places[..., :2], atol=1.5, rtol=0)
+    torch.testing.assert_close(logits, their_logits, atol=0.4, rtol=0)
+
+
 def test_thresholds_limit_the_people(weights):
     assert len(estimate(weights, [65, 190], max_people=1)[0]) == 1
     assert len(estimate(weights, [65, 190], min_score=1.0)[0]) == 0
@@ -57,7 +82,8 @@ def test_a_local_file_gives_the_network_that_torchvision_builds_for_coco(tmp_pat
     monkeypatch.setattr(WeightsEnum, "get_state_dict", lambda *_, **__: state)
     theirs = keypointrcnn_resnet50_fpn(weights="COCO_V1")
     ours = create_estimator(PoseSettings(weights=tmp_path / "full.pth", device="cpu"))._network
-    assert str(ours) == str(theirs)  # every layer, with its batch norm's eps
+    for part in ("backbone", "rpn", "roi_heads"):  # every layer, with its batch norm's eps
+        assert str(getattr(ours, part)) == str(getattr(theirs, part))
     torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
 
 

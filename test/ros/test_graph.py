@@ -8,8 +8,9 @@ import yaml
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.ros.discovery import keep_discovery_local
-from skeleton_ar.ros.graph import plan_graph
+from skeleton_ar.ros.graph import plan_graph, plan_replay
 from skeleton_ar.ros.parameters import PARAMETERS, POSE, SOURCE
+from skeleton_ar.ros.restarts import RestartPolicy
 
 ROOT = Path(__file__).parents[2]
 
@@ -28,6 +29,22 @@ def test_planning_needs_only_what_the_systems_python_has():
     modules = "{'numpy', 'cv2', 'av'} & set(sys.modules)"
     check = f"import sys, skeleton_ar.ros.graph; print(sorted({modules}))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
+
+
+def test_a_replay_is_on_the_bags_clock_and_topic(tmp_path):
+    (bag := tmp_path / "run.mcap").touch()
+    camera, *others = plan_replay({"bag": str(bag), "topic": "/left", "rate": "2"})
+    own = {"source": str(bag), "bag_topic": "/left", "rate": 2.0, "clock": True}
+    assert camera.parameters == own | {"use_sim_time": True}
+    assert all(node.parameters["use_sim_time"] and not node.remappings for node in others)
+    with pytest.raises(InputError, match="rate must be a float, not 'fast'"):
+        plan_replay({"bag": str(bag), "rate": "fast"})
+
+
+def test_nodes_restart_unless_they_are_done_refuse_their_input_or_keep_dying():
+    assert [RestartPolicy("camera").restarts(s) for s in (0, 2, 1, -9, 143)] == [0, 0, 1, 1, 1]
+    action = RestartPolicy("action")
+    assert [action.restarts(0) for _ in range(6)] == [True] * 5 + [False]
 
 
 def test_parameters_are_checked():

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 from rclpy.serialization import deserialize_message, serialize_message
-from sensor_msgs.msg import Image, PointField
+from sensor_msgs.msg import PointField
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.keyframes import Keyframes
+from skeleton_ar.core.stamps import header_stamp
 from skeleton_ar.io import point_codec
-from skeleton_ar.ros.messages import cloud_message, make_header, stamp_of, to_frame
+from skeleton_ar.ros.messages import cloud_message, make_header
 from support.people import skeletons_at
 
 STAMP = 1_800_000_000_123_456_789
@@ -21,7 +22,7 @@ def sent(points):
 def test_skeletons_arrive_whole(tracks):
     skeletons = skeletons_at(0, tracks)
     cloud = sent(point_codec.encode_skeletons(skeletons))
-    received = point_codec.decode_skeletons(stamp_of(cloud), cloud)
+    received = point_codec.decode_skeletons(header_stamp(cloud), cloud)
     assert (received.stamp, tuple(received.tracks)) == (STAMP, tracks)
     np.testing.assert_array_equal(received.keypoints, skeletons.keypoints)
     types = {field.name: field.datatype for field in cloud.fields}
@@ -39,24 +40,10 @@ def test_keyframes_keep_exact_stamps_and_belong_to_one_model():
             point_codec.decode_keyframes(cloud, model=model, classes=classes, steps=4)
 
 
-@pytest.mark.parametrize(
-    ("encoding", "row", "rgb"),
-    [
-        ("rgb8", [1, 2, 3] * 2, [1, 2, 3]),
-        ("bgr8", [3, 2, 1] * 2, [1, 2, 3]),
-        ("bgra8", [3, 2, 1, 9] * 2, [1, 2, 3]),
-        ("mono8", [7, 7], [7, 7, 7]),
-        ("yuv422_yuy2", [235, 128] * 2, [255] * 3),
-        ("yuv422", [128, 235] * 2, [255] * 3),
-    ],
-)
-def test_images_with_padded_rows_become_rgb(encoding, row, rgb):
-    data = bytes([*row, 99] * 2)
-    message = Image(height=2, width=2, step=len(row) + 1, encoding=encoding, data=data)
-    assert to_frame(message).image.tolist() == [[rgb] * 2] * 2
-
-
-@pytest.mark.parametrize(("encoding", "cause"), [("rgb8", "5 bytes"), ("32FC1", "'32FC1'")])
-def test_bad_images_are_named(encoding, cause):
-    with pytest.raises(InputError, match=cause):
-        to_frame(Image(height=2, width=2, step=6, encoding=encoding, data=bytes(5)))
+def test_keyframes_can_be_read_without_their_model():
+    chosen = np.array([True, False, False, True])
+    person = Keyframes(
+        7, np.arange(4.0), STAMP + np.arange(4), np.full(4, 0.25), chosen, np.ones(9)
+    )
+    cloud = sent(point_codec.encode_keyframes([person], model=1, classes=9))
+    assert point_codec.chosen_stamps(cloud) == [[STAMP, STAMP + 3]]

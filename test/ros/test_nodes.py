@@ -1,67 +1,22 @@
 """The executables as separate processes, watched over DDS."""
 
-import json
+import itertools
 import signal
 import time
-from collections import defaultdict
-from contextlib import ExitStack
 
+import numpy as np
 import pytest
-import rclpy
-from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.qos import qos_profile_sensor_data
-from sensor_msgs.msg import Image, PointCloud2
-from std_msgs.msg import String
+from sensor_msgs.msg import CompressedImage, Image
 
 from skeleton_ar.core.segment import Segment
+from skeleton_ar.core.stamps import header_stamp
 from skeleton_ar.evaluation.metrics import Matches, match_segments
 from skeleton_ar.io.video import read_video
-from skeleton_ar.ros.messages import image_message, make_header, stamp_of
-from support.processes import started
+from skeleton_ar.ros.messages import compressed_message, image_message, make_header
 
 pytestmark = pytest.mark.timeout(180)
 STAGES = ("keypoints", "keyframe_selector", "action")
-
-
-class Observer:
-    def __init__(self):
-        self.node = rclpy.create_node("observer", namespace="/skeleton_ar")
-        self.heard = defaultdict(list)
-        for kind, topic in (
-            (String, "events"),
-            (PointCloud2, "skeletons"),
-            (PointCloud2, "keyframes"),
-            (DiagnosticArray, "/diagnostics"),
-        ):
-            self.node.create_subscription(kind, topic, self.heard[topic].append, 100)
-
-    def wait_until(self, condition):
-        while not condition():
-            rclpy.spin_once(self.node, timeout_sec=0.01)
-
-    def events(self):
-        return [json.loads(message.data) for message in self.heard["events"]]
-
-    def statuses(self):
-        return [status for report in self.heard["/diagnostics"] for status in report.status]
-
-    def wait_for_status(self, text):
-        self.wait_until(lambda: any(text in status.message for status in self.statuses()))
-
-
-@pytest.fixture
-def observer():
-    rclpy.init()
-    observer = Observer()
-    yield observer
-    observer.node.destroy_node()
-    rclpy.shutdown()
-
-
-@pytest.fixture
-def start():
-    with ExitStack() as stack:
-        yield lambda name, *arguments: stack.enter_context(started(name, "--ros-args", *arguments))
 
 
 def test_four_executables_publish_the_right_events_and_stop_cleanly(
@@ -72,14 +27,14 @@ def test_four_executables_publish_the_right_events_and_stop_cleanly(
     camera = start("camera", "-p", f'source:="{video}"', "-p", "frame_id:=head")
     observer.wait_until(lambda: camera.poll() is not None)
 
-    events, origin = observer.events(), stamp_of(observer.heard["skeletons"][0]) / 1e9
+    events, origin = observer.events()(observer.heard["skeletons"][0]) / 1e9
     assert [(event["id"], event["phase"], event["frame_id"]) for event in events] == [
         (number, phase, "head") for number in (1, 2) for phase in ("start", "end")
     ]
     found = [Segment(e["label"], e["start"] - origin, e["end"] - origin) for e in events[1::2]]
     assert match_segments(truth, found, 0.25) == Matches(found=2)
     skeletons, keyframes = (
-        set(map(stamp_of, observer.heard[t])) for t in ("skeletons", "keyframes")
+        set(map(header_stamp, observer.heard[t])) for t in ("skeletons", "keyframes")
     )
     assert keyframes and keyframes <= skeletons
     counted = {s.name for s in observer.statuses() if "dropped" in [v.key for v in s.values]}
@@ -125,3 +80,22 @@ def test_a_wrong_topic_is_diagnosed_with_those_that_exist(observer, start):
     start("keypoints", "-r", "image_raw:=/typo")
     observer.wait_for_status("Nobody publishes /typo")
     assert observer.statuses()[-1].message.endswith("Image topics: /real/image")
+
+
+def test_an_unstamped_compressed_camera_is_followed_and_its_losses_diagnosed(observer, start):
+    camera = observer.node.create_publisher(
+        CompressedImage, "image_raw/compressed", qos_profile_sensor_data
+    )
+    start("keypoints")
+    observer.wait_until(camera.get_subscription_count)
+    camera.publish(compressed_message(make_header(0, "camera"), np.zeros((48, 64, 3), np.uint8)))
+    observer.wait_until(lambda: observer.heard["skeletons"])
+    assert header_stamp(observer.heard["skeletons"][0]) == pytest.approx(time.time_ns(), abs=9e9)
+
+    def publish_with_gaps():
+        header = make_header(next(stamps) * 33_000_000, "camera")
+        camera.publish(compressed_message(header, np.zeros((48, 64, 3), np.uint8)))
+
+    stamps = (number for number in itertools.count(1) if number % 3)
+    observer.node.create_timer(0.02, publish_with_gaps)
+    observer.wait_for_status("Have the camera publish reliably")

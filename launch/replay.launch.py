@@ -1,0 +1,10 @@
+"""Play a bag through the same nodes, on its own clock and at a chosen rate."""
+
+from launch import LaunchDescription
+
+from skeleton_ar.ros.graph import REPLAY_ARGUMENTS, plan_replay
+from skeleton_ar.ros.launching import describe
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe(REPLAY_ARGUMENTS, plan_replay, __file__)

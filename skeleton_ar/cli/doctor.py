@@ -1,0 +1,127 @@
+"""Say what this machine has, and how to mend what it lacks."""
+
+import os
+import subprocess
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from skeleton_ar.cli.options import (
+    add_option,
+    add_pose_options,
+    model_path,
+    pose_settings,
+    require_rclpy,
+)
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.io.source import Source
+from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.online.recognizer import Recognizer
+from skeleton_ar.pose.backends import create_estimator, has_weights
+from skeleton_ar.pose.device import has_gpu_driver, resolve_device
+from skeleton_ar.ros.discovery import USER_SETTINGS
+from skeleton_ar.ros.parameters import MODEL
+from skeleton_ar.ros.window import window_obstacle
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--prepare", action="store_true", help="Fetch and compile all that is needed offline"
+    )
+    add_option(parser, MODEL)
+    add_pose_options(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    """Only a model that can't be used, or a failure to prepare, is an error."""
+    checks: dict[str, Callable[[], str]] = {
+        "Python": lambda: f"{sys.version.split()[0]}, with torch {version('torch')}",
+        "ROS": _ros,
+        "Network": _network,
+        "vision_msgs": _vision_msgs,
+        "GPU": _gpu,
+        "Camera": _camera,
+        "Window": _window,
+        "Weights": lambda: _weights(arguments),
+        "Model": lambda: _model(arguments),
+    }
+    failed = set()
+    for name, check in checks.items():
+        try:
+            print(f"ok  {name:<12}{check()}", flush=True)
+        except (InputError, OSError) as error:
+            print(f"--  {name:<12}{error}", flush=True)
+            failed.add(name)
+    return 2 if "Model" in failed or (arguments.prepare and "Weights" in failed) else 0
+
+
+def _ros() -> str:
+    require_rclpy()
+    # Apart, since one that was built for another Python may crash.
+    trial = subprocess.run(
+        [sys.executable, "-c", "import rclpy.node, sensor_msgs.msg, diagnostic_msgs.msg"],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if trial.returncode:
+        cause = trial.stderr.strip().rpartition("\n")[2]
+        raise InputError(f"{cause}. Make the virtual environment from the Python that ROS uses")
+    launching = "" if find_spec("launch_ros") else "; no ros2 launch, so use skeleton-ar run"
+    return os.environ.get("ROS_DISTRO", "Jazzy's wheels") + launching
+
+
+def _network() -> str:
+    chosen = [f"{name}={os.environ[name]}" for name in USER_SETTINGS if name in os.environ]
+    return f"discovery follows {', '.join(chosen)}" if chosen else "run keeps ROS on this machine"
+
+
+def _vision_msgs() -> str:
+    if not find_spec("vision_msgs"):
+        raise InputError("no actions topic. With ROS: sudo apt install ros-$ROS_DISTRO-vision-msgs")
+    return "the actions topic is published"
+
+
+def _gpu() -> str:
+    if not has_gpu_driver():
+        raise InputError("no NVIDIA driver, so everything runs on the CPU, which is enough")
+    if resolve_device("auto") == "cpu":
+        raise InputError("torch can't use it. Install a CUDA build that suits the driver")
+    import torch
+
+    return torch.cuda.get_device_name()
+
+
+def _camera() -> str:
+    faults = []
+    for device in sorted(Path("/dev").glob("video*")):
+        try:
+            height, width = next(Source(str(device)).frames()).image.shape[:2]
+            return f"{device}, {width}×{height}"
+        except InputError as error:
+            faults.append(error)
+    raise faults[0] if faults else InputError("no webcam. Plug one in, or use a file, URL or topic")
+
+
+def _window() -> str:
+    if obstacle := window_obstacle():
+        raise InputError(f"{obstacle}. To see the picture later, give run --video")
+    return "the annotated picture can be shown"
+
+
+def _weights(arguments: Namespace) -> str:
+    pose = pose_settings(arguments)
+    if not arguments.prepare and not has_weights(pose):
+        raise InputError(f"{pose.backend}'s come with the first run, or now with doctor --prepare")
+    create_estimator(pose)
+    return f"{pose.backend} needs no network"
+
+
+def _model(arguments: Namespace) -> str:
+    model = ModelFolder.open(model_path(arguments), needs=None)
+    if arguments.prepare and model.manifest.task == "actions":
+        Recognizer.from_model(model, resolve_device(arguments.device))
+    return f"{model.manifest.architecture}, of {', '.join(model.manifest.labels[1:])}"

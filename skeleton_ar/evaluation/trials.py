@@ -1,0 +1,72 @@
+"""The ways to find the actions in a data set's recordings."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from skeleton_ar.core.arrays import softmax
+from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.core.stamps import SECOND
+from skeleton_ar.data.dataset import Dataset, Example
+from skeleton_ar.data.extraction import FootageCache
+from skeleton_ar.evaluation.outcome import Outcome
+from skeleton_ar.io.recording import Recording
+from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.online.recognizer import Moment, Recognizer
+
+
+def online(dataset: Dataset, recognizer: Recognizer, cache: FootageCache) -> Iterator[Outcome]:
+    for example, footage in dataset.footage(cache, "Scoring"):
+        forced = example.label not in (None, BACKGROUND)
+        moments = [
+            (stamp, [each for each in people if example.track in (None, each.keyframes.track)])
+            for stamp, people in recognizer.moments(footage.replay(), always_video=forced)
+        ]
+        events = recognizer.decode(moments)
+        windows = ((stamp, each.keyframes) for stamp, people in moments for each in people)
+        yield Outcome(
+            example,
+            footage.stamps / SECOND,
+            [event.to_segment() for event in events],
+            events,
+            [(stamp, window.stamps[window.chosen].tolist()) for stamp, window in windows],
+            forced_choices(moments, recognizer.manifest) if forced else (),
+        )
+
+
+def offline(
+    dataset: Dataset, model: ModelFolder, device: str, cache: FootageCache
+) -> Iterator[Outcome]:
+    from skeleton_ar.segmentation.trained import StepFinder
+
+    finder = StepFinder(model, device)
+    for example, trace in dataset.traces(cache):
+        yield Outcome(example, trace.times, finder.segments(trace))
+
+
+def recorded(example: Example, outputs: Path | None, topic: str = "") -> Outcome:
+    """From the bag of a run on this recording, or else from the recording itself."""
+    from skeleton_ar.io.bag_events import read_run
+
+    if outputs is None:
+        run = read_run(example.recording, topic)
+    else:
+        run = read_run(Recording(outputs), topic, max(next(example.recording.frames()).origin, 1))
+    example.check_length(run.stamps[-1] / SECOND + 1)
+    events = [event for event in run.events if example.track in (None, event.track)]
+    found = [event.to_segment() for event in events]
+    times = np.divide(run.stamps, SECOND)
+    return Outcome(example, times, found, events, run.keyframes, stages=run.stages)
+
+
+def forced_choices(moments: Iterable[Moment], manifest: Manifest) -> list[str]:
+    """The action with most probability over a clip: fused, by skeleton, and by video."""
+    totals = np.zeros((3, len(manifest.labels)))
+    for _, people in moments:
+        for each in people:
+            totals[0] += each.fused(manifest.thresholds.video_weight).probabilities
+            totals[1] += softmax(each.keyframes.logits)
+            totals[2] += 0 if each.video_logits is None else softmax(each.video_logits)
+    return [manifest.labels[1 + sums[1:].argmax()] if sums.any() else BACKGROUND for sums in totals]

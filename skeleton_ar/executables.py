@@ -1,0 +1,35 @@
+"""What the installed executables call. Imports nothing that the system's Python may lack."""
+
+import os
+import runpy
+import sys
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+_NEEDED = ("torch", "onnxruntime", "ai_edge_litert")
+
+
+def _run(module: str) -> None:
+    """colcon binds executables to its own Python, so they move to the active environment's."""
+    if all(map(find_spec, _NEEDED)):
+        runpy.run_module(module, run_name="__main__")
+        return
+    environment = os.environ.get("VIRTUAL_ENV")
+    if environment and Path(environment).resolve() != Path(sys.prefix).resolve():
+        python = f"{environment}/bin/python"
+        os.execv(python, [python, "-m", module, *sys.argv[1:]])
+    print(
+        f"error: {sys.executable} lacks skeleton_ar's libraries. Install requirements.txt "
+        "in a virtual environment, and activate that",
+        file=sys.stderr,
+    )
+    sys.exit(2)
+
+
+command = partial(_run, "skeleton_ar")
+camera = partial(_run, "skeleton_ar.ros.camera")
+keypoints = partial(_run, "skeleton_ar.ros.keypoints")
+keyframe_selector = partial(_run, "skeleton_ar.ros.keyframe_selector")
+action = partial(_run, "skeleton_ar.ros.action")
+monitor = partial(_run, "skeleton_ar.ros.monitor")

@@ -1,0 +1,66 @@
+"""A model's networks as functions of NumPy arrays. On a CPU, they need no torch."""
+
+import logging
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.models.folder import ModelFolder
+
+# Inputs and outputs have a row for each person. The logits are the first output.
+Runner = Callable[[Sequence[Floats | Pixels]], list[Floats]]
+
+_log = logging.getLogger(__name__)
+
+
+def open_runner(model: ModelFolder, part: str, device: str) -> Runner:
+    """`part` is selector or action."""
+    if device != "cpu":
+        from skeleton_ar.models.inference import TorchRunner, load_part
+
+        return TorchRunner(load_part(model, part), device)
+    if not (path := model.compiled(part)).exists():
+        _compile(model, part)
+    return OnnxRunner(path)
+
+
+def _compile(model: ModelFolder, part: str) -> None:
+    _log.info("Compiling the model's %s network, once", part)
+    if "torch" in sys.modules:
+        from skeleton_ar.models.inference import compile_part
+
+        compile_part(model, part)
+        return
+    # In a process of its own, so that this one isn't left with torch's half a gigabyte.
+    command = [sys.executable, "-m", "skeleton_ar.models.inference", str(model.path), part]
+    compiler = subprocess.run(command, capture_output=True, text=True, check=False)
+    if compiler.returncode:
+        cause = compiler.stderr.strip().rpartition("\n")[2]
+        raise InputError(f"the model's {part} network can't be compiled: {cause}")
+
+
+class OnnxRunner:
+    def __init__(self, path: Path) -> None:
+        # Its builds report to Microsoft unless this is set before the import.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the other stages need the other core
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        # Each is named after its place, and those that a network doesn't use are left out.
+        self._inputs = [each.name for each in self._session.get_inputs()]
+
+    def __call__(self, arrays: Sequence[Floats | Pixels]) -> list[Floats]:
+        rows = (
+            self._session.run(None, {name: arrays[int(name[-1])][[row]] for name in self._inputs})
+            for row in range(len(arrays[0]))
+        )
+        return list(map(np.concatenate, zip(*rows, strict=True)))

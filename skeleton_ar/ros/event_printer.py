@@ -1,0 +1,33 @@
+"""Prints events for people, timed from the first frame."""
+
+import json
+
+from rclpy.node import Node
+from sensor_msgs.msg import PointCloud2
+from std_msgs.msg import String
+
+from skeleton_ar.core.stamps import SECOND, header_stamp
+from skeleton_ar.core.stream_clock import StreamClock
+from skeleton_ar.ros.messages import EVENT_QOS, POINTS_QOS
+
+
+class EventPrinter:
+    def __init__(self, node: Node) -> None:
+        self._node, self._clock = node, StreamClock()
+        self.ongoing: dict[int, float] = {}  # by id, the clock's origin when it started
+        node.create_subscription(PointCloud2, "skeletons", self._keep_time, POINTS_QOS)
+        node.create_subscription(String, "events", self._print, EVENT_QOS)
+
+    def _keep_time(self, cloud: PointCloud2) -> None:
+        self._clock.place(header_stamp(cloud))
+
+    def _print(self, message: String) -> None:
+        event, origin = json.loads(message.data), self._clock.origin / SECOND
+        del event["stamp"]
+        if event.pop("phase") == "start":
+            self.ongoing[event["id"]] = origin
+            self._node.get_logger().info(f"Person {event['track']}: {event['label']}")
+            return
+        origin = self.ongoing.pop(event["id"], origin)
+        times = {key: round(max(event[key] - origin, 0), 3) for key in ("start", "end")}
+        print(json.dumps(event | times), flush=True)

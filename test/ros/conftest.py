@@ -1,0 +1,77 @@
+import json
+from collections import defaultdict
+from contextlib import ExitStack
+
+import pytest
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray
+from sensor_msgs.msg import PointCloud2
+from std_msgs.msg import String
+
+from skeleton_ar.io.video_writer import write_video
+from skeleton_ar.sample.scene import Performer, draw_scene
+from support.processes import started
+
+
+class Observer:
+    def __init__(self):
+        self.node = rclpy.create_node("observer", namespace="/skeleton_ar")
+        self.heard = defaultdict(list)
+        for kind, topic in (
+            (String, "events"),
+            (PointCloud2, "skeletons"),
+            (PointCloud2, "keyframes"),
+            (DiagnosticArray, "/diagnostics"),
+        ):
+            self.listen(kind, topic)
+
+    def listen(self, kind, topic, qos=100):
+        self.node.create_subscription(kind, topic, self.heard[topic].append, qos)
+
+    def wait_until(self, condition):
+        while not condition():
+            rclpy.spin_once(self.node, timeout_sec=0.01)
+
+    def events(self, topic="events"):
+        return [json.loads(message.data) for message in self.heard[topic]]
+
+    def wait_for_start(self, after=0, topic="events"):
+        """The first start past that many events."""
+
+        def starts():
+            return [event for event in self.events(topic)[after:] if event["phase"] == "start"]
+
+        self.wait_until(starts)
+        return starts()[0]
+
+    def statuses(self):
+        return [status for report in self.heard["/diagnostics"] for status in report.status]
+
+    def wait_for_status(self, text):
+        self.wait_until(lambda: any(text in status.message for status in self.statuses()))
+
+
+@pytest.fixture
+def observer():
+    rclpy.init()
+    observer = Observer()
+    yield observer
+    observer.node.destroy_node()
+    rclpy.shutdown()
+
+
+@pytest.fixture
+def start():
+    with ExitStack() as stack:
+
+        def node(name, *arguments, **options):
+            return stack.enter_context(started(name, "--ros-args", *arguments, **options))
+
+        yield node
+
+
+@pytest.fixture(scope="session")
+def waving(tmp_path_factory):
+    path = tmp_path_factory.mktemp("videos") / "wave.mp4"
+    write_video(path, draw_scene([Performer.doing(["wave"])]))
+    return path

@@ -1,0 +1,116 @@
+"""The graph outlives its nodes, its camera and the distance between them."""
+
+import http.server
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from skeleton_ar.io.image_codec import jpeg_bytes
+from skeleton_ar.sample.scene import empty_room
+from support.processes import read_until, started
+
+pytestmark = pytest.mark.timeout(180)
+
+
+def test_killed_nodes_come_back_and_every_start_gets_its_end(observer, waving, tmp_path):
+    (tmp_path / "loop.yaml").write_text("/**/camera: {ros__parameters: {loop: true}}")
+    kills = {"action": 9, "keyframe_selector": 9, "keypoints": 9, "camera": signal.SIGTERM}
+    with started("skeleton-ar", "run", waving, "--params-file", tmp_path / "loop.yaml") as run:
+        observer.wait_for_start()
+        for name, number in kills.items():
+            children = psutil.Process(run.pid).children()
+            (node,) = (each for each in children if f"skeleton_ar.ros.{name}" in each.cmdline())
+            node.send_signal(number)
+            observer.wait_for_start(after=len(observer.events()))
+        run.terminate()
+        _, log = run.communicate()
+    assert (run.returncode, log.count("restarting")) == (0, len(kills)), log
+    ids = list(range(1, len(kills) + 2))
+    observer.wait_until(lambda: len(observer.events()) == 2 * len(ids))
+    ends = {event["id"]: event for event in observer.events() if event["phase"] == "end"}
+    assert (sorted(ends), ends[1]["reason"]) == (ids, "restarted")
+
+
+def test_a_dropped_stream_is_reconnected_and_its_password_never_logged(observer, start):
+    connections, jpeg = [], jpeg_bytes(empty_room())
+
+    class FlakyCamera(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            connections.append(self.path)
+            if len(connections) == 2:
+                return self.send_error(503)
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+            for _ in range(10):
+                self.wfile.write(head.encode() + jpeg + b"\r\n")
+                time.sleep(0.03)
+            return None
+
+    with http.server.HTTPServer(("127.0.0.1", 0), FlakyCamera) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        camera = start("camera", "-p", f"source:=http://me:s3cret@127.0.0.1:{server.server_port}")
+        log = "".join(read_until(camera.stderr, text) for text in ("reconnecting", "Playing"))
+        server.shutdown()
+    observer.wait_for_status("reconnecting")
+    assert len(connections) >= 3
+    assert "s3cret" not in log + str(observer.statuses())
+
+
+@pytest.fixture
+def hosts():
+    """The command prefixes of two network namespaces, joined to each other and to nothing else."""
+    names = [f"skar{os.getpid()}{side}" for side in "ab"]
+    if not shutil.which("ip") or subprocess.run(["ip", "netns", "add", names[0]]).returncode:
+        pytest.skip("network namespaces need iproute2 and root")
+    steps = [
+        f"netns add {names[1]}",
+        "-n {} link add wire type veth peer wire netns {}".format(*names),
+    ]
+    for number, name in enumerate(names, 1):
+        steps += [f"-n {name} addr add 10.77.0.{number}/24 dev wire"]
+        steps += [f"-n {name} link set {device} up" for device in ("lo", "wire")]
+    try:
+        for step in steps:
+            subprocess.run(["ip", *step.split()], check=True)
+        peers = ("ROS_STATIC_PEERS=10.77.0.2", "ROS_STATIC_PEERS=10.77.0.1")
+        yield [
+            ["ip", "netns", "exec", name, "env", "-u", "ROS_LOCALHOST_ONLY", peer, sys.executable]
+            for name, peer in zip(names, peers, strict=True)
+        ]
+    finally:
+        for name in names:
+            subprocess.run(["ip", "netns", "delete", name])
+
+
+def test_a_camera_on_another_host_gives_the_same_events_over_compressed_images(
+    hosts, swipe_and_wave
+):
+    video, truth = swipe_and_wave
+    camera = ["-m", "skeleton_ar.ros.camera", "--ros-args", "-p", f'source:="{video}"']
+    others = ["-m", "skeleton_ar", "run", "--topic", "/skeleton_ar/image_raw/compressed"]
+    with ExitStack() as stack:
+        sender, receiver = (
+            stack.enter_context(started(shutil.which("ip"), *host[1:], *arguments))
+            for host, arguments in zip(hosts, (camera, others), strict=True)
+        )
+        sender.communicate()
+        receiver.terminate()
+        printed, log = receiver.communicate()
+    events = [json.loads(line) for line in printed.splitlines()]
+    assert [event["label"] for event in events] == [each.label for each in truth], log
+    assert [e["end"] for e in events] == pytest.approx([each.end for each in truth], abs=0.6)
+    sent = subprocess.check_output(
+        [*hosts[0][:4], "cat", "/sys/class/net/wire/statistics/tx_bytes"]
+    )
+    assert 1e6 < int(sent) < 20e6  # raw images would be 200 MB

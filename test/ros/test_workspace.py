@@ -1,0 +1,113 @@
+"""How other nodes use the graph."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+import rclpy
+from rcl_interfaces.srv import SetParameters
+from std_msgs.msg import String
+
+from skeleton_ar.io.video_writer import write_video
+from skeleton_ar.sample.scene import Performer, draw_scene
+from support.processes import started
+from support.vision_msgs_build import build_vision_msgs
+
+pytestmark = pytest.mark.timeout(240)
+GREETER = Path(__file__).parents[2] / "examples/greeter.py"
+# The generated libraries must be on the loader's path when a process starts.
+LISTENER = """
+import json, rclpy
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from vision_msgs.msg import Detection2DArray, LabelInfo
+rclpy.init()
+node, waves, infos = rclpy.create_node("listener", namespace="/skeleton_ar"), [], []
+def hear(array):
+    waves.extend(d for d in array.detections if d.results[0].hypothesis.class_id == "wave")
+node.create_subscription(Detection2DArray, "actions", hear, 10)
+while not waves:
+    rclpy.spin_once(node)
+latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+node.create_subscription(LabelInfo, "label_info", lambda info: infos.append(info), latched)
+while not infos:
+    rclpy.spin_once(node)
+wave, box = waves[0], waves[0].bbox
+print(json.dumps({
+    "person": [wave.id, wave.header.frame_id],
+    "box": [box.center.position.x, box.center.position.y, box.size_y],
+    "scores": [each.hypothesis.score for each in wave.results],
+    "labels": [[each.class_id, each.class_name] for each in infos[0].class_map],
+}))
+"""
+
+
+@pytest.fixture
+def looping(tmp_path):
+    (tmp_path / "loop.yaml").write_text("/**/camera: {ros__parameters: {loop: true}}")
+    return "--params-file", tmp_path / "loop.yaml"
+
+
+def set_parameter(observer, node, name, value):
+    """What `ros2 param set` calls."""
+    client = observer.node.create_client(SetParameters, f"{node}/set_parameters")
+    client.wait_for_service()
+    change = rclpy.Parameter(name, value=value).to_parameter_msg()
+    answer = client.call_async(SetParameters.Request(parameters=[change]))
+    observer.wait_until(answer.done)
+    return answer.result().results[0]
+
+
+def test_one_of_two_cameras_is_paused_retuned_and_greeted(observer, waving, looping, tmp_path):
+    write_video(clapping := tmp_path / "clap.mp4", draw_scene([Performer.doing(["clap"])]))
+    observer.listen(String, "/other/events")
+    observer.listen(String, "/speech")
+
+    def let_the_other_clap_twice():
+        for _ in range(2):
+            observer.wait_for_start(len(observer.events("/other/events")), "/other/events")
+
+    with (
+        started(sys.executable, GREETER),
+        started("skeleton-ar", "run", waving, *looping),
+        started("skeleton-ar", "run", clapping, "--namespace", "other", *looping),
+    ):
+        observer.wait_for_start()
+        assert set_parameter(observer, "action", "enabled", False).successful
+        let_the_other_clap_twice()
+        assert [event["reason"] for event in observer.events()] == [None, "paused"]
+
+        assert "from 0 to 1" in set_parameter(observer, "action", "start_score", 7).reason
+        assert not set_parameter(observer, "action", "model", "another").successful
+        assert set_parameter(observer, "action", "start_score", 1).successful
+        assert set_parameter(observer, "action", "enabled", True).successful
+        let_the_other_clap_twice()
+        assert len(observer.events()) == 2
+
+        assert set_parameter(observer, "action", "start_score", 0.7).successful
+        observer.wait_for_start(after=2)
+        observer.wait_until(lambda: observer.heard["/speech"])
+    assert observer.heard["/speech"][0].data == "Hello, person 1!"
+    for topic, label in (("events", "wave"), ("/other/events", "clap")):
+        assert {event["label"] for event in observer.events(topic)} == {label}
+
+
+def test_actions_and_their_latched_labels_are_real_vision_msgs(waving, looping, tmp_path):
+    environment = dict(os.environ)
+    if not find_spec("vision_msgs"):
+        if not (shutil.which("cmake") and Path(sys.prefix, "share/ament_cmake").exists()):
+            pytest.skip("there is neither vision_msgs, nor CMake and ROS's generators")
+        environment |= build_vision_msgs(tmp_path)
+    with started("skeleton-ar", "run", waving, *looping, env=environment):
+        heard = json.loads(
+            subprocess.check_output([sys.executable, "-c", LISTENER], env=environment)
+        )
+    assert heard["person"] == ["1", "camera"]
+    assert heard["box"] == pytest.approx([320, 250, 330], abs=40)
+    assert heard["scores"] == sorted(heard["scores"], reverse=True)
+    assert sum(heard["scores"]) == pytest.approx(1)
+    assert heard["labels"][::5] == [[0, "background"], [5, "wave"]]
