@@ -1,9 +1,7 @@
 """Score a model beyond the room that it knows: python -m benchmarks.robustness DATA."""
 
 import argparse
-import json
-import subprocess
-import sys
+import itertools
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,6 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.disturbances import CAMERAS, LikeKeypointRcnn
+from benchmarks.footage import as_bag, saved
+from benchmarks.processes import COMMAND, cost_of
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.stamps import SECOND
@@ -19,11 +19,10 @@ from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.footage import Footage
 from skeleton_ar.evaluation.metrics import Matches, match_segments
-from skeleton_ar.evaluation.scoring import finished_events
 from skeleton_ar.io.cache import cache_folder
-from skeleton_ar.io.label_table import read_label_table
+from skeleton_ar.io.label_table import read_label_table, timed_rows, write_label_table
+from skeleton_ar.io.recording import Recording
 from skeleton_ar.io.video import read_video
-from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
 from skeleton_ar.online.recognizer import Recognizer
 from skeleton_ar.pose.backends import create_estimator
@@ -45,31 +44,31 @@ class Benchmark:
         for name, camera in CAMERAS.items():
             pairs = []
             for stream in self._streams:
-                video = stream.recording
+                video = stream.recording.path
                 if name != "original":
-                    video = _saved(f"{name} {video.name}", camera(read_video(video)))
+                    video = saved(f"{name} {video.name}", camera(read_video(video)))
                 swap = _MIRROR if name == "mirrored" else {}
                 truth = [replace(s, label=swap.get(s.label, s.label)) for s in stream.segments]
-                pairs.append((truth, self._found(self._cache.load(video))))
+                pairs.append((truth, self._found(self._cache.load(Recording(video)))))
             _report(name, pairs)
 
     def joints(self) -> None:
         estimator, crop = LikeKeypointRcnn(create_estimator(_POSE)), self._recognizer.manifest.crop
         pairs = []
         for stream in self._streams:
-            footage = Footage.from_frames(read_video(stream.recording), estimator, crop)
+            footage = Footage.from_frames(stream.recording.frames(), estimator, crop)
             pairs.append((stream.segments, self._found(footage)))
         _report("joints as Keypoint R-CNN's", pairs)
 
     def pair(self) -> None:
         """Both streams in one picture; each event counts for the side that its box is on."""
-        frames = zip(*(read_video(stream.recording) for stream in self._streams), strict=False)
+        frames = zip(*(stream.recording.frames() for stream in self._streams), strict=False)
         joined = (
             Frame(left.stamp, np.hstack([left.image[:, 160:480], right.image[:, 160:480]]))
             for left, right in frames
         )
-        events = finished_events(
-            self._recognizer, self._cache.load(_saved("pair.mp4", joined)), None
+        events = self._recognizer.events(
+            self._cache.load(Recording(saved("pair.mp4", joined))).replay()
         )
         sides = [[e.to_segment() for e in events if (e.box[0] > 280) == side] for side in (0, 1)]
         _report("side by side", zip((each.segments for each in self._streams), sides, strict=True))
@@ -79,7 +78,7 @@ class Benchmark:
             waves, false_events, minutes = [], Counter[str](), 0.0
             for row in read_label_table(self._data / f"biisc/{split}.csv"):
                 if row.recording.stem.endswith("FCE"):
-                    footage = self._cache.load(row.recording)
+                    footage = self._cache.load(Recording(row.recording))
                     labels = [segment.label for segment in self._found(footage)]
                     if row.label == "wave":
                         waves.append("wave" in labels)
@@ -92,24 +91,16 @@ class Benchmark:
             )
 
     def live(self) -> None:
-        """The real graph in real time. Run it on an idle machine."""
-        command = [Path(sys.executable).with_name("skeleton-ar"), "run", "--model", self._model]
-        pairs = []
-        for stream in self._streams:
-            lines = subprocess.check_output([*command, stream.recording], text=True).splitlines()
-            found = [Segment(e["label"], e["start"], e["end"]) for e in map(json.loads, lines)]
-            pairs.append((stream.segments, found))
-        _report("live", pairs)
+        """Bags of the streams, read directly and through the real graph. Needs an idle machine."""
+        rows = (timed_rows(Recording(as_bag(s.recording.path)), s.segments) for s in self._streams)
+        with (table := cache_folder("benchmarks") / "bags.csv").open("w") as file:
+            write_label_table(itertools.chain(*rows), file)
+        for mode in ("online", "live"):
+            options = ("--model", self._model, "--mode", mode, "--json")
+            print(f"bags, {mode}: {cost_of(*COMMAND, 'evaluate', table, *options).printed}", end="")
 
     def _found(self, footage: Footage) -> list[Segment]:
-        return [event.to_segment() for event in finished_events(self._recognizer, footage, None)]
-
-
-def _saved(name: str, frames: Iterable[Frame]) -> Path:
-    path = cache_folder("benchmarks") / name
-    if not path.exists():
-        write_video(path, frames)
-    return path
+        return [event.to_segment() for event in self._recognizer.events(footage.replay())]
 
 
 def _report(name: str, pairs: Iterable[tuple]) -> None:

@@ -9,16 +9,15 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
+from skeleton_ar.cli.model_option import open_model
 from skeleton_ar.cli.options import (
     add_option,
     add_pose_options,
-    model_path,
     pose_settings,
     require_rclpy,
 )
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.io.source import Source
-from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.online.recognizer import Recognizer
 from skeleton_ar.pose.backends import create_estimator, has_weights
 from skeleton_ar.pose.device import has_gpu_driver, resolve_device
@@ -121,7 +120,7 @@ def _weights(arguments: Namespace) -> str:
 
 
 def _model(arguments: Namespace) -> str:
-    model = ModelFolder.open(model_path(arguments), needs=None)
+    model = open_model(arguments, needs=None)
     if arguments.prepare and model.manifest.task == "actions":
         Recognizer.from_model(model, resolve_device(arguments.device))
     return f"{model.manifest.architecture}, of {', '.join(model.manifest.labels[1:])}"

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from skeleton_ar.cli.gates import add_gates, check_gates, passes_gates
+from skeleton_ar.cli.model_option import open_model
 from skeleton_ar.cli.options import (
     add_option,
     add_recording_options,
-    open_model,
     pose_settings,
     require_rclpy,
 )

@@ -4,42 +4,32 @@ import argparse
 import logging
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from skeleton_ar.cli import (
-    doctor,
-    evaluate,
-    explain,
-    export,
-    pretrain,
-    recognize,
-    record,
-    run,
-    segment,
-    train,
-)
 from skeleton_ar.core.errors import InputError
 
-_COMMANDS = {
-    "run": run,
-    "recognize": recognize,
-    "record": record,
-    "train": train,
-    "pretrain": pretrain,
-    "segment": segment,
-    "export": export,
-    "evaluate": evaluate,
-    "explain": explain,
-    "doctor": doctor,
-}
+_COMMANDS = (
+    "run",
+    "recognize",
+    "record",
+    "train",
+    "pretrain",
+    "segment",
+    "export",
+    "evaluate",
+    "explain",
+    "doctor",
+)
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(names: Sequence[str] = _COMMANDS) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="skeleton-ar", description="Recognise what people do, as they do it."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, module in _COMMANDS.items():
+    for name in names:
+        module = import_module(f"skeleton_ar.cli.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(execute=module.execute)
@@ -47,7 +37,11 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parser().parse_args(argv)
+    argv = sys.argv[1:] if argv is None else argv
+    # Importing every command would delay each by most of a second.
+    arguments = build_parser(
+        [name for name in argv[:1] if name in _COMMANDS] or _COMMANDS
+    ).parse_args(argv)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("skeleton_ar").setLevel(logging.INFO)
     try:

@@ -5,7 +5,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
 from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.ros.parameters import DEVICE, MAX_PEOPLE, POSE, POSE_WEIGHTS, Parameter
 
@@ -40,14 +39,6 @@ def pose_settings(arguments: Namespace) -> PoseSettings:
     return PoseSettings(
         arguments.pose, weights, arguments.device, max_people=arguments.max_people
     ).resolved()
-
-
-def model_path(arguments: Namespace) -> Path:
-    return Path(arguments.model or SHIPPED_MODEL).expanduser()
-
-
-def open_model(arguments: Namespace, needs: str = "selector") -> ModelFolder:
-    return ModelFolder.open(model_path(arguments), needs=needs)
 
 
 def require_rclpy() -> None:

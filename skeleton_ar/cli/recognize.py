@@ -9,7 +9,8 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
-from skeleton_ar.cli.options import add_option, add_recording_options, open_model, pose_settings
+from skeleton_ar.cli.model_option import open_model
+from skeleton_ar.cli.options import add_option, add_recording_options, pose_settings
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.event import Event
 from skeleton_ar.core.frame import Frame

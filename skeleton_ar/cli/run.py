@@ -2,9 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from skeleton_ar.cli.options import add_option, model_path, require_rclpy
-from skeleton_ar.io.source import Source
-from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.cli.options import add_option, require_rclpy
 from skeleton_ar.ros.discovery import keep_discovery_local
 from skeleton_ar.ros.graph import ARGUMENTS, plan_graph
 from skeleton_ar.ros.parameters import SOURCE
@@ -21,9 +19,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     require_rclpy()
     nodes = plan_graph(vars(arguments))
-    # Refuse now what a node would refuse only after the others have started.
-    ModelFolder.open_for_camera(model_path(arguments))
-    if arguments.source:
-        Source(arguments.source, arguments.topic).check()
     keep_discovery_local()
     return run_graph(nodes) or 0

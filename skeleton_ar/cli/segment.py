@@ -5,7 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from skeleton_ar.cli.options import add_recording_options, open_model, pose_settings
+from skeleton_ar.cli.model_option import open_model
+from skeleton_ar.cli.options import add_recording_options, pose_settings
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.extraction import FootageCache

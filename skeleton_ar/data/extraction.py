@@ -99,7 +99,7 @@ class FootageCache:
     def _estimator(self) -> PoseEstimator:
         with self._creating:  # the first may download the weights
             if not hasattr(self._own, "estimator"):
-                self._own.estimator = create_estimator(self._pose)
+                self._own.estimator = create_estimator(self._pose, silhouettes=True)
         return self._own.estimator
 
     def _until_interrupted(self, frames: Iterator[Frame]) -> Iterator[Frame]:

@@ -101,7 +101,9 @@ def _stage_scores(outcomes: Sequence[Outcome]) -> Scores:
         stages = [each.stages[name] for each in outcomes if name in each.stages]
         latencies = [latency for stage in stages for latency in stage.latencies_ms]
         scores[f"{name}_latency_ms"] = float(np.percentile(latencies, 95)) if latencies else None
-        scores[f"{name}_dropped"] = sum(stage.dropped for stage in stages) if stages else None
+        scores[f"{name}_dropped"] = (
+            sum(stage.counts["dropped"] for stage in stages) if stages else None
+        )
     return scores
 
 

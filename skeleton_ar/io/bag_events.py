@@ -1,7 +1,7 @@
 """The events in a bag, and what else it tells of the run that published them."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,12 +15,13 @@ from skeleton_ar.io.point_codec import chosen_stamps
 from skeleton_ar.io.recording import Recording
 
 _STAGES = ("camera", "keypoints", "keyframe_selector", "action")
+_COUNTS = {"processed", "dropped", "skipped"}
 
 
 @dataclass
 class Stage:
     latencies_ms: list[int] = field(default_factory=list)
-    dropped: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass
@@ -78,7 +79,7 @@ class _Reader:
         self._started: dict[Any, tuple[dict[str, Any], Stamp | None]] = {}
         self._ended: list[tuple[dict[str, Any], Stamp | None]] = []
         self._first_origin: Stamp = 0
-        self._drops: dict[str, int] = defaultdict(int)
+        self._totals: Counter[tuple[str, str]] = Counter()
 
     def note_frame(self, stamp: Stamp) -> None:
         if (placed := self.clock.place(stamp)) is not None:
@@ -95,10 +96,11 @@ class _Reader:
             if (name := status.name.removeprefix(f"{namespace}/")) in _STAGES:
                 values, stage = {v.key: v.value for v in status.values}, self.run.stages[name]
                 stage.latencies_ms += map(int, values.get("latencies_ms", "").split())
-                # A count that falls is a restarted node's.
-                total, before = int(values.get("dropped", 0)), self._drops[name]
-                stage.dropped += total - before if total >= before else total
-                self._drops[name] = total
+                for key in values.keys() & _COUNTS:
+                    # A count that falls is a restarted node's.
+                    total, before = int(values[key]), self._totals[name, key]
+                    stage.counts[key] += total - before if total >= before else total
+                    self._totals[name, key] = total
 
     def note_event(self, text: str) -> None:
         """An action is timed by the clock that it started on."""

@@ -17,7 +17,7 @@ from skeleton_ar.data.window import Window
 from skeleton_ar.learning.objectives import TAUGHT_JOINTS
 from skeleton_ar.learning.recipe import Recipe
 from skeleton_ar.learning.sampler import Sample, WindowSampler
-from skeleton_ar.learning.skeleton_augmentation import augment_skeleton
+from skeleton_ar.learning.skeleton_augmentation import augment_skeleton, restyled
 from skeleton_ar.learning.video_augmentation import augment_video
 from skeleton_ar.learning.viewpoint import Viewpoint
 from skeleton_ar.models.manifest import Manifest
@@ -35,6 +35,7 @@ class SkeletonBatches:
     ) -> None:
         self._sampler = WindowSampler(takes, manifest, recipe.mirror, action_chance)
         self._manifest, self._strangeness = manifest, recipe.strangeness
+        self._restyling = recipe.restyling
 
     def __call__(self, size: int, rng: Generator) -> tuple[Tensor, ...]:
         samples, _, features = self.draw(size, rng)
@@ -44,10 +45,16 @@ class SkeletonBatches:
         samples = [self._sampler.draw(rng) for _ in range(size)]
         views = [Viewpoint.random(rng, each.mirrored, self._strangeness) for each in samples]
         windows = [
-            augment_skeleton(sample.window, view, rng, self._manifest.layout)
+            augment_skeleton(self._styled(sample, rng), view, rng, self._manifest.layout)
             for sample, view in zip(samples, views, strict=True)
         ]
         return samples, views, torch.from_numpy(self._manifest.describe(Window.stack(windows)))
+
+    def _styled(self, sample: Sample, rng: Generator) -> Window:
+        if not self._restyling:
+            return sample.window
+        rest = sample.frames[-1][0].keypoints[0]
+        return restyled(sample.window, rest, self._restyling, rng, self._manifest.layout)
 
 
 class VideoBatches:

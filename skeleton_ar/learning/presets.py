@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -22,6 +23,7 @@ from skeleton_ar.models.specs import (
 SIZES = ("cpu", "paper")
 _FULL_LENGTH_TAKES = 500
 _SHORTEST_SHARE = 0.25
+_RESTYLING, _FEW_EXAMPLES = 0.25, 10
 _SECONDS_A_STEP = {"selector": 0.06, "action": 0.55}  # of the CPU's BCCN, on one core
 
 
@@ -49,6 +51,13 @@ def _for_cpu(action: Schedule) -> Callable[[Sequence[Take]], Recipe]:
         return Recipe(action=action, mirror=mirror_labels(takes)).with_effort(share)
 
     return recipe
+
+
+def _for_skeletons(takes: Sequence[Take]) -> Recipe:
+    """A few examples don't show how people differ, so that is made up."""
+    counts = Counter(segment.label for take in takes for segment in take.segments)
+    few = counts.total() <= _FEW_EXAMPLES * len(counts)
+    return replace(_for_cpu(Recipe.action)(takes), restyling=_RESTYLING if few else 0)
 
 
 def expected_minutes(recipe: Recipe) -> int:
@@ -86,7 +95,7 @@ PRESETS = {
         SelectorSpec(embedding=512, hidden=1024, key=512),
         CropSpec(pixels=120, aspect=178 / 120),
     ),
-    ("skeleton", "cpu"): Preset(_for_cpu(Recipe.action), SkeletonSpec()),
+    ("skeleton", "cpu"): Preset(_for_skeletons, SkeletonSpec()),
     ("quadruplet", "cpu"): Preset(_for_cpu(Schedule(3200, 16, 3e-3)), QuadrupletSpec()),
     ("quadruplet", "paper"): Preset(
         _as_published(epochs=500, learning_rate=0.01),

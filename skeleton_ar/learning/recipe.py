@@ -44,6 +44,8 @@ class Recipe:
     mirror: Mapping[str, str] = field(default_factory=dict)
     # The share of windows that look as if from another room, camera and pose back end.
     strangeness: float = 0.3
+    # In torsos, how far movements are shifted from where they were shown.
+    restyling: float = 0.0
     # How much the networks are also taught the label at each step of a window.
     step_weight: float = 1.0
     # How much the video network is also taught where the arms are in each frame.

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from skeleton_ar.core import joints
-from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.arrays import Floats, length
 from skeleton_ar.core.body import body_centre, body_scale, mirror_image
 from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.data.window import Window
@@ -12,6 +12,7 @@ from skeleton_ar.learning.viewpoint import Viewpoint
 
 _HEAD = [joints.NOSE, *joints.EYES, *joints.EARS]
 _ARMS = [*joints.ELBOWS, *joints.WRISTS]
+_WARP_PER_SHIFT = 0.6
 # Pose models err most at the ends of the limbs.
 _ERROR_BY_JOINT = np.array([0.5] * 5 + [0.7] * 2 + [1.0] * 2 + [1.2] * 2 + [1.0] * 6)[:, np.newaxis]
 
@@ -35,6 +36,17 @@ def augment_skeleton(
         _scatter_guesses(keypoints, scores, torso, rng)
         _hide_below(keypoints, scores, view.bottom * torso, rng)
     return Window(window.stamps, keypoints, scores)
+
+
+def restyled(window: Window, rest: Floats, amount: float, rng: Generator, layout: Layout) -> Window:
+    """As somebody else might do it: what leaves the pose `rest` goes further, or elsewhere."""
+    keypoints, dimensions = window.keypoints, window.keypoints.shape[2]
+    size = layout.scale(keypoints).mean()
+    moved = keypoints - layout.centre(keypoints)[:, np.newaxis] - layout.relative(rest) * size
+    away = np.minimum(length(moved) / size, 1)[..., np.newaxis]
+    warp = moved @ rng.normal(0, _WARP_PER_SHIFT * amount, (dimensions, dimensions))
+    shift = away * rng.normal(0, amount * size, dimensions)
+    return Window(window.stamps, keypoints + warp + shift, window.scores)
 
 
 def _augment_points(window: Window, view: Viewpoint, rng: Generator, layout: Layout) -> Window:

@@ -11,13 +11,16 @@ def has_weights(settings: PoseSettings) -> bool:
     return bool(settings.weights) or any(cached.glob("*.tflite")) or any(cached.glob("*.pth"))
 
 
-def create_estimator(settings: PoseSettings) -> PoseEstimator:
+def create_estimator(settings: PoseSettings, *, silhouettes: bool = False) -> PoseEstimator:
     settings = settings.resolved()
     if settings.backend == "blazepose":
         from skeleton_ar.pose.blazepose import BlazePose
 
         return BlazePose(
-            settings.weights, min_score=settings.min_score, max_people=settings.max_people
+            settings.weights,
+            min_score=settings.min_score,
+            max_people=settings.max_people,
+            silhouettes=silhouettes,
         )
     from skeleton_ar.pose import keypoint_rcnn as rcnn
 

@@ -13,25 +13,28 @@ from skeleton_ar.core.stamps import Stamp, seconds_apart
 from skeleton_ar.pose.blazepose_detector import BlazePoseDetector
 from skeleton_ar.pose.blazepose_weights import DETECTOR, LANDMARKER, blazepose_weights
 from skeleton_ar.pose.estimator import Pose, Silhouette
-from skeleton_ar.pose.litert import LiteRtNetwork
+from skeleton_ar.pose.litert import LiteRtNetwork, pruned
 from skeleton_ar.pose.region import Region
 
 COCO_LANDMARKS = [0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28]
 _WANTED_LANDMARKS = [*COCO_LANDMARKS, 33, 34]  # the last two place the next region
+_OUTPUTS = 0, 1, 3, 2  # landmarks, presence, heat maps, and the mask that only training needs
 _SIZE = 256
 _HEATMAP_RADIUS = 3
-_SEARCH_SECONDS = 0.5
-_EMPTY_SEARCH_SECONDS = 0.15
+_SEARCH_SECONDS = 0.39
+_EMPTY_SEARCH_SECONDS = 0.26
 _SAME_PERSON_TORSOS = 0.35
 
 
 class BlazePose:
     """Follows each person from their last pose, and looks for new people now and then."""
 
-    def __init__(self, weights: Path | None, *, min_score: float, max_people: int) -> None:
+    def __init__(
+        self, weights: Path | None, *, min_score: float, max_people: int, silhouettes: bool
+    ) -> None:
         folder = blazepose_weights(weights)
         self._detector = BlazePoseDetector(folder / DETECTOR, min_score)
-        self._landmarker = LiteRtNetwork(folder / LANDMARKER)
+        self._landmarker = LiteRtNetwork(pruned(folder / LANDMARKER, _OUTPUTS[: 3 + silhouettes]))
         self._min_score = min_score
         self._max_people = max_people
         self._regions: list[Region] = []
@@ -47,7 +50,9 @@ class BlazePose:
         poses: list[Pose] = []
         for region in followed:
             self._admit(self._fit(frame.image, region), poses)
-        if len(poses) < len(followed) or self._search_is_due(frame.stamp):
+        if lost := len(poses) < len(followed):
+            self._searches |= 1  # the whole picture's turn
+        if lost or self._search_is_due(frame.stamp):
             self._searched = frame.stamp
             self._search(frame.image, poses)
             self._searches += 1
@@ -80,7 +85,7 @@ class BlazePose:
 
     def _fit(self, image: Pixels, region: Region) -> tuple[Pose, Region] | None:
         picture = region.cut(image, _SIZE, cv2.BORDER_REPLICATE)
-        landmarks, presence, mask, heatmaps, _ = self._landmarker(picture)
+        landmarks, presence, heatmaps, *mask = self._landmarker(picture)
         if presence[0] < self._min_score:
             return None
         landmarks = landmarks.reshape(-1, 5)
@@ -90,7 +95,7 @@ class BlazePose:
         # BlazePose is often sure of joints that it only guesses beyond the picture's edge.
         inside = ((keypoints >= 0) & (keypoints < image.shape[1::-1])).all(axis=1)
         scores = sigmoid(landmarks[COCO_LANDMARKS, 3]) * inside
-        silhouette = Silhouette(mask, region.to_image(_SIZE))
+        silhouette = Silhouette(mask[0], region.to_image(_SIZE)) if mask else None
         return Pose(keypoints, scores, silhouette), Region.around_body(hips, above_head)
 
 

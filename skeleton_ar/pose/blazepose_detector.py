@@ -36,14 +36,14 @@ class BlazePoseDetector:
         )
 
     def detect(self, image: Pixels, turn: int) -> list[Detection]:
-        """Look at the whole image and, closely, at the tile whose turn it is; at all on turn 0.
+        """On odd turns look at the whole image, on even ones closely at a tile; at all on turn 0.
 
         Views overlap, so a person may be listed more than once.
         """
         height, width = image.shape[:2]
         tiles = _tiles(width, height)
         whole = Region.upright(width / 2, height / 2, max(width, height))
-        views = [whole, tiles[turn % len(tiles)]] if turn else [whole, *tiles]
+        views = [whole if turn % 2 else tiles[turn // 2 % len(tiles)]] if turn else [whole, *tiles]
         return [found for view in views for found in self._detect_in(view, image)]
 
     def _detect_in(self, view: Region, image: Pixels) -> list[Detection]:

@@ -1,11 +1,13 @@
 """Running a LiteRT network that takes one image."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from skeleton_ar.core.arrays import Floats
+from skeleton_ar.io.cache import cache_folder, replacing
 
 
 class LiteRtNetwork:
@@ -20,3 +22,26 @@ class LiteRtNetwork:
         self._interpreter.set_tensor(self._input, image[np.newaxis])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+def pruned(path: Path, outputs: Sequence[int]) -> Path:
+    """A cached copy that has only these outputs, and skips the layers that lead to others."""
+    copy = cache_folder("compiled") / f"{path.stem}-{''.join(map(str, outputs))}.tflite"
+    if copy.exists():
+        return copy
+    import flatbuffers
+    from ai_edge_litert.schema_py_generated import ModelT
+
+    model, builder = ModelT.InitFromPackedBuf(path.read_bytes(), 0), flatbuffers.Builder()
+    (graph,), model.signatureDefs = model.subgraphs, None
+    graph.outputs = [graph.outputs[place] for place in outputs]
+    needed, layers = set(graph.outputs), []
+    for layer in reversed(graph.operators):
+        if needed.intersection(layer.outputs):
+            needed.update(layer.inputs)
+            layers.append(layer)
+    graph.operators = layers[::-1]
+    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
+    with replacing(copy) as scratch:
+        scratch.write_bytes(builder.Output())
+    return copy

@@ -18,8 +18,14 @@ from skeleton_ar.ros.window import window_obstacle
 
 NAMESPACE = "/skeleton_ar"
 SAMPLE_OUTPUT = Path("sample-annotated.mp4")
-# The nodes share few cores, and more threads would only spin against each other.
-NODE_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+NODE_ENVIRONMENT = {
+    # The nodes share few cores, and more threads would only spin against each other.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Or glibc would hand each image's memory back, and fault it in again for the next.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+}
 _SHARED = (
     Parameter("topic", "", "An existing image topic to use instead of our camera, or a bag's"),
     parameters.MODEL,

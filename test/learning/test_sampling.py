@@ -4,12 +4,14 @@ from dataclasses import replace
 import numpy as np
 
 from skeleton_ar.core import joints
+from skeleton_ar.core.joints import ANKLES, WRISTS
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.window import Window
 from skeleton_ar.learning.distractors import distractors
 from skeleton_ar.learning.holdout import split_takes
 from skeleton_ar.learning.sampler import WindowSampler, label_at
-from skeleton_ar.learning.skeleton_augmentation import augment_skeleton
+from skeleton_ar.learning.skeleton_augmentation import augment_skeleton, restyled
 from skeleton_ar.learning.video_augmentation import augment_video
 from skeleton_ar.learning.viewpoint import Viewpoint
 from skeleton_ar.models.manifest import Manifest
@@ -84,3 +86,12 @@ def test_no_label_is_held_out_entirely():
     training, held_out = split_takes([*(take("a", "1") for _ in range(5)), take("b", "2")])
     assert [each.segments[0].label for each in held_out] == ["a"]
     assert len(training) == 5
+
+
+def test_restyling_moves_the_acting_hand_and_leaves_the_rest():
+    take = gesture_take("wave")
+    window = Window(take.stamps, take.keypoints, take.scores)
+    changed = restyled(window, take.keypoints[0], 0.25, np.random.default_rng(0), take.layout)
+    pixels = np.linalg.norm(changed.keypoints - take.keypoints, axis=-1)
+    assert pixels[:, WRISTS].max() > 10
+    assert max(pixels[0].max(), pixels[:, ANKLES].max()) < 1

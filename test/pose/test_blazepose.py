@@ -62,3 +62,14 @@ def test_weights_that_cannot_be_had_are_an_error(tmp_path, monkeypatch):
 def test_a_device_that_is_not_there_is_refused(device):
     with pytest.raises(InputError, match=device):
         PoseSettings(device=device).resolved()
+
+
+def test_leaving_out_the_mask_changes_no_joint(blazepose):
+    frame = next(draw_scene([Performer.doing([])]))
+    blazepose.reset()
+    (quick,), (whole,) = (
+        each.estimate(frame)
+        for each in (blazepose, create_estimator(PoseSettings("blazepose"), silhouettes=True))
+    )
+    np.testing.assert_allclose(quick.keypoints, whole.keypoints, atol=0.01)
+    assert (quick.silhouette, whole.silhouette.logits.max() > 0) == (None, True)

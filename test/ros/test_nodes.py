@@ -27,7 +27,7 @@ def test_four_executables_publish_the_right_events_and_stop_cleanly(
     camera = start("camera", "-p", f'source:="{video}"', "-p", "frame_id:=head")
     observer.wait_until(lambda: camera.poll() is not None)
 
-    events, origin = observer.events()(observer.heard["skeletons"][0]) / 1e9
+    events, origin = observer.events(), header_stamp(observer.heard["skeletons"][0]) / 1e9
     assert [(event["id"], event["phase"], event["frame_id"]) for event in events] == [
         (number, phase, "head") for number in (1, 2) for phase in ("start", "end")
     ]

@@ -54,9 +54,12 @@ def build_vision_msgs(folder):
     )
     environment = os.environ | {"AMENT_PREFIX_PATH": str(ros)}
     for step in ([".", "-Bbuild", *options], ["--build", "build", "-j2"], ["--install", "build"]):
-        subprocess.run(["cmake", *step], cwd=folder, env=environment, check=True)
+        subprocess.run(
+            ["cmake", *step], cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL
+        )
     (packages,) = installed.glob("**/site-packages")
-    return {"PYTHONPATH": str(packages), "LD_LIBRARY_PATH": f"{installed}/lib:{sys.prefix}/lib"}
+    libraries = f"{installed}/lib:{os.environ['LD_LIBRARY_PATH']}"
+    return {"PYTHONPATH": str(packages), "LD_LIBRARY_PATH": libraries}
 
 
 def _mended_prefix(copy):

@@ -1,0 +1,57 @@
+"""Each stage's time beside that of its bare network, on one core."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from skeleton_ar.data.crops import CropFramer
+from skeleton_ar.io.video import read_video
+from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.models.runners import open_runner
+from skeleton_ar.online.action_classifier import ActionClassifier
+from skeleton_ar.online.clip_buffer import ClipBuffer
+from skeleton_ar.online.keyframe_selector import KeyframeSelector
+from skeleton_ar.pose.backends import create_estimator
+from skeleton_ar.pose.people_finder import PeopleFinder
+from skeleton_ar.pose.settings import PoseSettings
+
+
+def stage_milliseconds(video: Path) -> dict[str, tuple[float, float]]:
+    """The whole stage's, and its networks' share of that."""
+    cv2.setNumThreads(1)
+    seconds, calls = Counter(), Counter()
+
+    def timed(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any, **options: Any) -> Any:
+            began = time.perf_counter()
+            result = function(*arguments, **options)
+            seconds[name] += time.perf_counter() - began
+            calls[name] += result is not None
+            return result
+
+        return call
+
+    model, blazepose = ModelFolder.open(), create_estimator(PoseSettings("blazepose"))
+    for network in (blazepose._landmarker, blazepose._detector._network):
+        network._interpreter.invoke = timed("pose network", network._interpreter.invoke)
+    selector, action = (
+        timed(f"{part} network", open_runner(model, part, "cpu")) for part in ("selector", "action")
+    )
+    manifest = model.manifest
+    find, framer = timed("pose", PeopleFinder(blazepose).find), CropFramer(manifest.crop)
+    select = timed(
+        "selector", ClipBuffer(KeyframeSelector(selector, manifest), manifest.window).push
+    )
+    examine = timed("action", ActionClassifier(action, manifest).examine)
+    for frame in read_video(video):
+        skeletons = find(frame)
+        if people := select(skeletons, framer.crops(frame.image, skeletons)):
+            examine(people, always_video=True)
+    return {
+        name: (1000 * seconds[name] / calls[name], 1000 * seconds[f"{name} network"] / calls[name])
+        for name in ("pose", "selector", "action")
+    }
