@@ -17,7 +17,7 @@ from skeleton_ar.online.recognizer import Moment, Recognizer
 # Each threshold's candidates, and the points of F-score that a unit of change must earn.
 # A few takes can't tell near thresholds apart, so the default is left only for a clear gain.
 _CANDIDATES = {
-    "start_score": ((0.4, 0.55, 0.7, 0.85, 0.95), 10),
+    "start_score": ((0.4, 0.55, 0.7, 0.85), 10),
     "confirm_seconds": ((0.1, 0.2, 0.4, 0.6), 5),
     "video_weight": ((0.2, 0.35, 0.5), 10),
     "late_seconds": ((0.0, 0.25, 0.5), 5),

@@ -23,6 +23,7 @@ from skeleton_ar.models.specs import (
 SIZES = ("cpu", "paper")
 _FULL_LENGTH_TAKES = 500
 _SHORTEST_SHARE = 0.25
+_MOST_SKELETON_STEPS = 1400
 _RESTYLING, _FEW_EXAMPLES = 0.25, 10
 _SECONDS_A_STEP = {"selector": 0.06, "action": 0.55}  # of the CPU's BCCN, on one core
 
@@ -57,7 +58,9 @@ def _for_skeletons(takes: Sequence[Take]) -> Recipe:
     """A few examples don't show how people differ, so that is made up."""
     counts = Counter(segment.label for take in takes for segment in take.segments)
     few = counts.total() <= _FEW_EXAMPLES * len(counts)
-    return replace(_for_cpu(Recipe.action)(takes), restyling=_RESTYLING if few else 0)
+    recipe = _for_cpu(Recipe.action)(takes)
+    selector = replace(recipe.selector, steps=min(recipe.selector.steps, _MOST_SKELETON_STEPS))
+    return replace(recipe, selector=selector, final_share=0.3, restyling=_RESTYLING if few else 0)
 
 
 def expected_minutes(recipe: Recipe) -> int:

@@ -1,4 +1,4 @@
-"""Fits a model's window and crop, and the takes' weights, to the actions that it is to learn."""
+"""Fits a model, and the weights of the takes, to the actions that it is to learn."""
 
 import math
 from collections import Counter
@@ -17,6 +17,7 @@ from skeleton_ar.models.manifest import Manifest
 
 _LONG_WINDOW = WindowSpec(seconds=3.2, stride_seconds=0.2)
 _LONG_ACTION_SECONDS = 3.2
+_SHORT_ACTION_SECONDS, _SHORT_LATE_SECONDS = 2.0, 0.25
 _HAND_TORSOS = 0.2
 _IN_VIEW_PERCENT = 80
 _TRIMS = (24, 16, 8)
@@ -27,7 +28,10 @@ def tailored(manifest: Manifest, takes: Sequence[Take]) -> Manifest:
     seconds = [each.duration for take in takes for each in take.segments if each.label != IGNORE]
     window = _LONG_WINDOW if np.median(seconds) > _LONG_ACTION_SECONDS else manifest.window
     crop = _tight(manifest.crop, takes) if "action" in manifest.parts else manifest.crop
-    return replace(manifest, window=window, crop=crop)
+    thresholds = manifest.thresholds
+    if np.median(seconds) < _SHORT_ACTION_SECONDS:  # there is less time for evidence to add up
+        thresholds = replace(thresholds, late_seconds=_SHORT_LATE_SECONDS)
+    return replace(manifest, window=window, crop=crop, thresholds=thresholds)
 
 
 def balanced(takes: Sequence[Take]) -> list[Take]:
