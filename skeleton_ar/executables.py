@@ -10,11 +10,12 @@ from pathlib import Path
 _NEEDED = ("torch", "onnxruntime", "ai_edge_litert")
 
 
-def _run(module: str) -> None:
-    """colcon binds executables to its own Python, so they move to the active environment's."""
-    if all(map(find_spec, _NEEDED)):
-        runpy.run_module(module, run_name="__main__")
-        return
+def lacks_libraries() -> bool:
+    return not all(map(find_spec, _NEEDED))
+
+
+def move_to_environment(module: str) -> None:
+    """colcon binds executables to its own Python, so they go on in the active environment's."""
     environment = os.environ.get("VIRTUAL_ENV")
     if environment and Path(environment).resolve() != Path(sys.prefix).resolve():
         python = f"{environment}/bin/python"
@@ -25,6 +26,12 @@ def _run(module: str) -> None:
         file=sys.stderr,
     )
     sys.exit(2)
+
+
+def _run(module: str) -> None:
+    if lacks_libraries():
+        move_to_environment(module)
+    runpy.run_module(module, run_name="__main__")
 
 
 command = partial(_run, "skeleton_ar")
