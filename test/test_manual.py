@@ -15,6 +15,7 @@ from skeleton_ar.ros.graph import ARGUMENTS, REPLAY_ARGUMENTS
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TEXT = "\n".join(page.read_text() for page in PAGES)
+TEXT = TEXT.replace(" && ", "\n")
 COMMANDS = build_parser()._subparsers._group_actions[0].choices
 
 

@@ -24,6 +24,7 @@ class VideoWriter:
         self._stream.codec_context.time_base = _TICK
         self._origin: Stamp | None = None
         self._last_tick = -1
+        self._failure: OSError | None = None
 
     def write(self, frame: Frame) -> None:
         if self._origin is None:
@@ -34,14 +35,23 @@ class VideoWriter:
         self._last_tick = max(tick, self._last_tick + 1)
         picture = av.VideoFrame.from_ndarray(frame.image, format="rgb24")
         picture.pts, picture.time_base = self._last_tick, _TICK
-        self._container.mux(self._stream.encode(picture))
+        self._encode(picture)
 
     def close(self) -> bool:
         """Whether there was anything to save."""
         if self._origin is not None:
-            self._container.mux(self._stream.encode())
+            self._encode(None)
         self._container.close()
         return self._origin is not None
+
+    def _encode(self, picture: av.VideoFrame | None) -> None:
+        if self._failure:  # FFmpeg crashes if it is used again, as after a full disk
+            raise self._failure
+        try:
+            self._container.mux(self._stream.encode(picture))
+        except OSError as error:
+            self._failure = error
+            raise
 
 
 def write_video(path: Path, frames: Iterable[Frame]) -> None:

@@ -4,7 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -16,6 +16,7 @@ from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
+from skeleton_ar.learning.curves import Curves
 from skeleton_ar.learning.objectives import Objective
 from skeleton_ar.learning.recipe import Schedule
 from skeleton_ar.learning.team import Team
@@ -46,7 +47,9 @@ class Loop:
         saved, losses = time.monotonic(), deque[float](maxlen=50)
         with (
             self.team.helpers(objective.light) as helpers,
-            self.workspace.plotting(stage, done) if leads else nullcontext() as curves,
+            closing(Curves(self.workspace.curves / stage, done))
+            if leads
+            else nullcontext() as curves,
         ):
             batches = self._batches(draw, schedule, done, helpers)
             progress = tqdm(
@@ -56,12 +59,10 @@ class Loop:
                 measures = updater.update(step, batch)
                 if curves is None:
                     continue
-                for name, value in measures.items():
-                    curves.add_scalar(name, value, step)
+                curves.add(step, measures)
                 losses.append(measures["loss"])
                 progress.set_postfix(loss=f"{fmean(losses):.3f}", refresh=False)
                 if step + 1 == schedule.steps or time.monotonic() - saved > _CHECKPOINT_SECONDS:
-                    curves.flush()
                     self.workspace.save(stage, updater.state() | {"done": step + 1})
                     saved = time.monotonic()
 

@@ -6,14 +6,12 @@ import hashlib
 import io
 import logging
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
-from tensorboardX import SummaryWriter
 
 from skeleton_ar.data.take import Take
 from skeleton_ar.io.cache import cache_folder, replacing
@@ -47,12 +45,6 @@ class Workspace:
         torch.save(state, content := io.BytesIO())  # torch would garble a full disk's error
         with replacing(self.checkpoints / f"{stage}.pt") as scratch:
             scratch.write_bytes(content.getbuffer())
-
-    @contextmanager
-    def plotting(self, stage: str, first_step: int) -> Iterator[SummaryWriter]:
-        """Points from `first_step` on, which a killed run left behind, are withdrawn."""
-        with SummaryWriter(str(self.curves / stage), purge_step=first_step, flush_secs=5) as writer:
-            yield writer
 
     def discard_checkpoints(self) -> None:
         shutil.rmtree(self.checkpoints)

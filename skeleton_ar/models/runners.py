@@ -22,9 +22,11 @@ _log = logging.getLogger(__name__)
 def open_runner(model: ModelFolder, part: str, device: str) -> Runner:
     """`part` is selector or action."""
     if device != "cpu":
-        from skeleton_ar.models.inference import TorchRunner, load_part
+        from skeleton_ar.models.inference import TorchRunner, blank_inputs, load_part
 
-        return TorchRunner(load_part(model, part), device)
+        runner = TorchRunner(load_part(model, part), device)
+        runner(blank_inputs(model.manifest, part))  # CUDA loads its kernels on first use
+        return runner
     if not (path := model.compiled(part)).exists():
         _compile(model, part)
     return OnnxRunner(path)

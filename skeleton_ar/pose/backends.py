@@ -22,11 +22,12 @@ def create_estimator(settings: PoseSettings, *, silhouettes: bool = False) -> Po
             max_people=settings.max_people,
             silhouettes=silhouettes,
         )
-    from skeleton_ar.pose import keypoint_rcnn as rcnn
+    from skeleton_ar.pose.keypoint_rcnn import KeypointRcnn, coco_network
+    from skeleton_ar.pose.keypoint_rcnn_weights import coco_weights, load_weights
 
-    weights = settings.weights or rcnn.coco_weights()
-    return rcnn.KeypointRcnn(
-        rcnn.load_weights(rcnn.coco_network(), weights),
+    weights = settings.weights or coco_weights()
+    return KeypointRcnn(
+        load_weights(coco_network(), weights),
         device=settings.device,
         min_score=settings.min_score,
         max_people=settings.max_people,

@@ -1,25 +1,17 @@
 """torchvision's Keypoint R-CNN."""
 
-import logging
-import pickle
-from pathlib import Path
-
 import numpy as np
 import torch
 from torch import Tensor
-from torchvision.models.detection import KeypointRCNN, KeypointRCNN_ResNet50_FPN_Weights
+from torchvision.models.detection import KeypointRCNN
 from torchvision.models.detection.backbone_utils import resnet_fpn_backbone
 from torchvision.ops import FrozenBatchNorm2d
 
 from skeleton_ar.core.arrays import Floats, Pixels, sigmoid
-from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.io.cache import cache_folder
-from skeleton_ar.io.paths import require_file
 from skeleton_ar.pose.estimator import Pose
 from skeleton_ar.pose.heatmaps import decode_heatmaps
 
-_COCO_URL = KeypointRCNN_ResNet50_FPN_Weights.COCO_V1.url
 # Joint scores are logits. Detectron draws the joints above 2, so that becomes a score of 0.5.
 _VISIBLE_LOGIT = 2.0
 # The network's boxes score high even when doubtful: this maps our usual 0.5 to about 0.85.
@@ -30,8 +22,6 @@ _CANDIDATES, _PROPOSALS = 300, 100
 
 _Features = dict[str, Tensor]
 _Shapes = list[tuple[int, int]]
-
-_log = logging.getLogger(__name__)
 
 
 class KeypointRcnn:
@@ -115,29 +105,3 @@ def coco_network() -> KeypointRCNN:
         rpn_pre_nms_top_n_test=_CANDIDATES,
         rpn_post_nms_top_n_test=_PROPOSALS,
     )
-
-
-def load_weights(network: KeypointRCNN, path: Path) -> KeypointRCNN:
-    require_file(path)
-    try:
-        network.load_state_dict(torch.load(path, map_location="cpu", weights_only=True))
-    except (RuntimeError, TypeError, EOFError, KeyError, OSError, pickle.UnpicklingError) as error:
-        raise InputError(
-            f"{path}: is not a whole state dict of torchvision's keypointrcnn_resnet50_fpn"
-        ) from error
-    return network
-
-
-def coco_weights() -> Path:
-    path = cache_folder("keypoint_rcnn") / _COCO_URL.rpartition("/")[2]
-    if not path.exists():
-        _log.info("Downloading Keypoint R-CNN's weights (226 MB), once")
-        try:
-            # torchvision's file names end in the start of their SHA-256.
-            torch.hub.download_url_to_file(_COCO_URL, str(path), path.stem.rpartition("-")[2])
-        except (OSError, RuntimeError) as error:
-            raise InputError(
-                f"Keypoint R-CNN's weights can't be downloaded ({error}). Give a copy of "
-                f"{_COCO_URL} as the pose weights, or choose the blazepose back end"
-            ) from error
-    return path

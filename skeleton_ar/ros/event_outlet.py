@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from rclpy.duration import Duration
@@ -16,6 +18,7 @@ from skeleton_ar.ros.messages import EVENT_QOS
 from skeleton_ar.ros.timing import steady_timer
 
 _MATCHING_SECONDS = 1.5
+_KEPT_SECONDS = 60
 
 
 class EventOutlet:
@@ -26,11 +29,12 @@ class EventOutlet:
         whose = os.getppid(), os.environ.get("ROS_DOMAIN_ID"), self._publisher.topic_name
         name = hashlib.sha256(repr(whose).encode()).hexdigest()[:16]
         self._journal = cache_folder("open_actions") / f"{name}.json"
+        _discard_old(self._journal.parent)
         kept = json.loads(self._journal.read_bytes() if self._journal.exists() else "[1, []]")
         self.next_id: int = kept[0]
         self._inherited: list[dict[str, Any]] = kept[1]
         self._open: dict[int, dict[str, Any]] = {}
-        self._timer = steady_timer(node, _MATCHING_SECONDS, self._end_inherited)
+        steady_timer(node, _MATCHING_SECONDS, self._keep_up)
 
     def publish(self, events: list[Event], frame_id: str) -> None:
         for event in events:
@@ -45,18 +49,18 @@ class EventOutlet:
                 self._send(message)
 
     def close(self) -> None:
-        self._end_inherited()
+        self._keep_up()
         self._publisher.wait_for_all_acked(Duration(seconds=0.5))
-        self._journal.unlink(missing_ok=True)
 
-    def _end_inherited(self) -> None:
-        if self._inherited and not self._publisher.get_subscription_count():
-            return
-        self._timer.cancel()
-        inherited, self._inherited = self._inherited, []
-        for start in inherited:
-            self._send(start | {"end": start["stamp"], "phase": "end", "reason": "restarted"})
-        self._save()
+    def _keep_up(self) -> None:
+        """End the predecessor's actions once somebody listens, and show that the file is in use."""
+        if self._inherited and self._publisher.get_subscription_count():
+            inherited, self._inherited = self._inherited, []
+            for start in inherited:
+                self._send(start | {"end": start["stamp"], "phase": "end", "reason": "restarted"})
+            self._save()
+        with suppress(OSError):
+            os.utime(self._journal)
 
     def _send(self, message: dict[str, Any]) -> None:
         self._publisher.publish(String(data=json.dumps(message)))
@@ -65,3 +69,10 @@ class EventOutlet:
         # A full disk mustn't silence the events.
         with suppress(OSError), replacing(self._journal) as scratch:
             scratch.write_text(json.dumps([self.next_id, [*self._inherited, *self._open.values()]]))
+
+
+def _discard_old(folder: Path) -> None:
+    for journal in folder.iterdir():
+        with suppress(FileNotFoundError):  # another node may be doing the same
+            if time.time() - journal.stat().st_mtime > _KEPT_SECONDS:
+                journal.unlink()

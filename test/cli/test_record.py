@@ -1,5 +1,7 @@
+import resource
 import signal
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -75,3 +77,14 @@ def test_ctrl_c_keeps_the_take_from_a_topic(tmp_path):
     assert (record.returncode, printed) == (0, f"{tmp_path}/take-001.mp4\n"), log
     assert [line[-2:].strip() for line in log.splitlines() if "Take 1" in line] == [*"321", "go"]
     assert spans(printed)[0] == pytest.approx((3.4, 5.5), abs=0.6)
+
+
+@pytest.mark.parametrize("room", [0, 20_000])
+def test_a_full_disk_is_an_error_that_leaves_earlier_takes_whole(swipe_and_wave, tmp_path, room):
+    (earlier := tmp_path / "take-001.mp4").write_bytes(b"an earlier take")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    arguments = "record", "--into", tmp_path, "--source", swipe_and_wave[0]
+    with started("skeleton-ar", *arguments, preexec_fn=limit) as record:
+        _, log = record.communicate()
+    assert (record.returncode, "too large" in log) == (2, True), log
+    assert (list(tmp_path.iterdir()), earlier.read_bytes()) == ([earlier], b"an earlier take")

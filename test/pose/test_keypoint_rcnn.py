@@ -7,10 +7,11 @@ from torchvision.models.detection.roi_heads import heatmaps_to_keypoints
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.pose import keypoint_rcnn
+from skeleton_ar.pose import keypoint_rcnn_weights
 from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.pose.heatmaps import decode_heatmaps
-from skeleton_ar.pose.keypoint_rcnn import KeypointRcnn, coco_network, load_weights
+from skeleton_ar.pose.keypoint_rcnn import KeypointRcnn, coco_network
+from skeleton_ar.pose.keypoint_rcnn_weights import load_weights
 from skeleton_ar.pose.settings import PoseSettings
 from support.small_rcnn import fitted_network, picture, small_network
 
@@ -97,8 +98,8 @@ def test_other_weights_are_refused_rather_than_left_random(weights, tmp_path):
 
 def test_a_download_that_fails_its_checksum_is_not_kept(tmp_path, monkeypatch):
     (served := tmp_path / "weights-fc266e95.pth").write_text("something else")
-    monkeypatch.setattr(keypoint_rcnn, "_COCO_URL", served.as_uri())
+    monkeypatch.setattr(keypoint_rcnn_weights, "_COCO_URL", served.as_uri())
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     with pytest.raises(InputError, match=r"can't be downloaded.*hash"):
-        keypoint_rcnn.coco_weights()
+        keypoint_rcnn_weights.coco_weights()
     assert not list((tmp_path / "skeleton_ar/keypoint_rcnn").iterdir())

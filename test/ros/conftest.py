@@ -1,4 +1,5 @@
 import json
+import shutil
 from collections import defaultdict
 from contextlib import ExitStack
 
@@ -8,6 +9,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 
+from skeleton_ar.io.cache import cache_folder
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.sample.scene import Performer, draw_scene
 from support.processes import started
@@ -62,6 +64,8 @@ def observer():
 
 @pytest.fixture
 def start():
+    """Nodes that begin afresh, although this one process is the parent of them all."""
+    shutil.rmtree(cache_folder("open_actions"))
     with ExitStack() as stack:
 
         def node(name, *arguments, **options):
