@@ -58,6 +58,11 @@ class Graph:
     def megabytes(self) -> float:
         return sum(node.memory_full_info().pss for node in self.nodes.values()) / 2**20
 
+    def allocated_megabytes(self) -> float:
+        """Unlike PSS, this doesn't change when another program shares the same libraries."""
+        memories = (node.memory_info() for node in self.nodes.values())
+        return sum(memory.rss - memory.shared for memory in memories) / 2**20
+
 
 @contextmanager
 def playing(*arguments: str | Path, to_the_end: bool = True) -> Iterator[Graph]:

@@ -43,13 +43,13 @@ def main() -> None:
             megabytes = []
             for _ in range(_SAMPLES):
                 time.sleep(60 * given.minutes / _SAMPLES)
-                megabytes.append(graph.megabytes())
+                megabytes.append(graph.allocated_megabytes())
         run = read_run(Recording(Path(folder, "run")))
     warm = np.array(megabytes[round(_WARM_UP_SHARE * _SAMPLES) :])
     first, last = (np.median(part) for part in (warm[:5], warm[-5:]))
     print(f"At rate {rate:.1f}: {len(run.events)} events; {run.stages['keypoints'].counts}")
     print(
-        f"PSS: {first:.0f} MB after the warm-up, {last:.0f} at the end; "
+        f"Allocated: {first:.0f} MB after the warm-up, {last:.0f} at the end; "
         f"{warm.min():.0f} to {warm.max():.0f} in between"
     )
     for third in np.array_split(run.stages["action"].latencies_ms, 3):
