@@ -6,10 +6,10 @@ from skeleton_ar.sample.scene import Performer, draw_scene
 
 
 @pytest.fixture
-def command(capsys):
+def command(capfd):
     def run(*arguments, status=0):
         assert main(list(map(str, arguments))) == status
-        return capsys.readouterr()
+        return capfd.readouterr()
 
     return run
 

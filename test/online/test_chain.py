@@ -79,6 +79,6 @@ def test_4k_at_60_fps_and_5_fps_give_the_same_action(recognise):
 
 def test_a_clock_that_jumps_ends_the_open_action_and_starts_afresh(recognise):
     frames = list(draw_scene([Performer.doing(["wave"])]))
-    first, second = recognise(frames[:38] + frames)
+    first, second = recognise(frames[:46] + frames)
     assert (first.reason, second.reason, second.track) == ("person_lost", "finished", 2)
-    assert first.start < first.end <= frames[37].stamp
+    assert first.start < first.end <= frames[45].stamp
