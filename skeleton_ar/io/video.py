@@ -63,7 +63,7 @@ def _pictures(
     container: av.container.InputContainer, live: bool
 ) -> Iterator[tuple[float, av.VideoFrame]]:
     for stream in container.streams.video[:1]:
-        check_size(stream.width, stream.height)
+        check_size(stream.codec_context.width, stream.codec_context.height)
         for index, picture in enumerate(container.decode(stream)):
             # A live stream's own times may be made up, and following them would build up lag.
             if live:

@@ -30,7 +30,8 @@ class VideoWriter:
         if self._origin is None:
             self._origin = frame.stamp
             # H.264's usual colour format needs even sides.
-            self._stream.height, self._stream.width = (n + n % 2 for n in frame.image.shape[:2])
+            codec = self._stream.codec_context
+            codec.height, codec.width = (n + n % 2 for n in frame.image.shape[:2])
         tick = round((frame.stamp - self._origin) / SECOND / _TICK)
         self._last_tick = max(tick, self._last_tick + 1)
         picture = av.VideoFrame.from_ndarray(frame.image, format="rgb24")

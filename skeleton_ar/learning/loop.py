@@ -77,6 +77,8 @@ class Loop:
             sampler=range(done, schedule.steps),
             num_workers=helpers,
             worker_init_fn=_start_helper,
+            # Python 3.14 would otherwise pickle all the takes for each helper.
+            multiprocessing_context="fork" if helpers else None,
         )
         for seed, batch in loader:
             torch.manual_seed(seed)
