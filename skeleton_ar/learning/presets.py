@@ -12,6 +12,7 @@ from skeleton_ar.data.take import Take
 from skeleton_ar.learning.puzzles import PuzzleSpec
 from skeleton_ar.learning.recipe import PuzzleRecipe, Recipe, Schedule
 from skeleton_ar.learning.sidedness import mirror_labels
+from skeleton_ar.learning.tailoring import are_clips
 from skeleton_ar.models.specs import (
     ActionSpec,
     BccnSpec,
@@ -55,12 +56,17 @@ def _for_cpu(action: Schedule) -> Callable[[Sequence[Take]], Recipe]:
 
 
 def _for_skeletons(takes: Sequence[Take]) -> Recipe:
-    """A few examples don't show how people differ, so that is made up."""
+    """A few examples don't show how people differ, so that is made up.
+
+    Clips are learned sooner than steps that run into each other.
+    """
     counts = Counter(segment.label for take in takes for segment in take.segments)
     few = counts.total() <= _FEW_EXAMPLES * len(counts)
-    recipe = _for_cpu(Recipe.action)(takes)
+    recipe = replace(_for_cpu(Recipe.action)(takes), restyling=_RESTYLING if few else 0)
+    if not are_clips(takes):
+        return recipe
     selector = replace(recipe.selector, steps=min(recipe.selector.steps, _MOST_SKELETON_STEPS))
-    return replace(recipe, selector=selector, final_share=0.3, restyling=_RESTYLING if few else 0)
+    return replace(recipe, selector=selector, final_share=0.3)
 
 
 def expected_minutes(recipe: Recipe) -> int:

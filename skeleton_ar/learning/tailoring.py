@@ -29,9 +29,14 @@ def tailored(manifest: Manifest, takes: Sequence[Take]) -> Manifest:
     window = _LONG_WINDOW if np.median(seconds) > _LONG_ACTION_SECONDS else manifest.window
     crop = _tight(manifest.crop, takes) if "action" in manifest.parts else manifest.crop
     thresholds = manifest.thresholds
-    if np.median(seconds) < _SHORT_ACTION_SECONDS:  # there is less time for evidence to add up
+    # Evidence has less time to add up. Between steps that touch, though, it adds up by mistake.
+    if np.median(seconds) < _SHORT_ACTION_SECONDS and are_clips(takes):
         thresholds = replace(thresholds, late_seconds=_SHORT_LATE_SECONDS)
     return replace(manifest, window=window, crop=crop, thresholds=thresholds)
+
+
+def are_clips(takes: Sequence[Take]) -> bool:
+    return all(len(take.segments) <= 1 for take in takes)
 
 
 def balanced(takes: Sequence[Take]) -> list[Take]:
