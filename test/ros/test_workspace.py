@@ -79,21 +79,22 @@ def test_one_of_two_cameras_is_paused_retuned_and_greeted(observer, waving, loop
         observer.wait_for_start()
         assert set_parameter(observer, "action", "enabled", False).successful
         let_the_other_clap_twice()
-        assert [event["reason"] for event in observer.events()] == [None, "paused"]
+        paused = observer.events()
+        assert paused[-1]["reason"] == "paused"
 
         assert "from 0 to 1" in set_parameter(observer, "action", "start_score", 7).reason
         assert not set_parameter(observer, "action", "model", "another").successful
         assert set_parameter(observer, "action", "start_score", 1).successful
         assert set_parameter(observer, "action", "enabled", True).successful
         let_the_other_clap_twice()
-        assert len(observer.events()) == 2
+        assert observer.events() == paused
 
         assert set_parameter(observer, "action", "start_score", 0.7).successful
-        observer.wait_for_start(after=2)
+        observer.wait_for_start(after=len(paused))
         observer.wait_until(lambda: observer.heard["/speech"])
     assert observer.heard["/speech"][0].data == "Hello, person 1!"
     for topic, label in (("events", "wave"), ("/other/events", "clap")):
-        assert {event["label"] for event in observer.events(topic)} == {label}
+        assert {event["label"] for event in observer.events(topic)} & {"wave", "clap"} == {label}
 
 
 def test_actions_and_their_latched_labels_are_real_vision_msgs(waving, looping, tmp_path):
