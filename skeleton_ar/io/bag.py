@@ -3,9 +3,11 @@
 import shutil
 import sys
 import tempfile
+import weakref
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -37,16 +39,13 @@ class Bag:
 
     def topics(self, *kinds: str) -> list[str]:
         """Those with messages of these types, such as sensor_msgs/msg/Image."""
-        found = set()
-        for part in self._parts:
-            with self._opened(part) as reader:
-                found |= {c.topic for c in reader.connections if c.msgtype in kinds and c.msgcount}
-        return sorted(found)
+        listed = (each for part in self._parts for each in _listing(_Part.at(part)))
+        return sorted({topic for topic, kind in listed if kind in kinds})
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, Stamp, Any]]:
         """Each one's topic, time of arrival, and content."""
         for part in self._parts:
-            with self._opened(part) as reader:
+            with _opened(_Part.at(part)) as reader:
                 wanted = [each for each in reader.connections if each.topic in topics]
                 for connection, arrival, raw in reader.messages(wanted) if wanted else ():
                     yield connection.topic, arrival, self._parsed(raw, connection.msgtype)
@@ -57,23 +56,57 @@ class Bag:
         whole = zstd.decompress(raw) if raw[:4] == _ZSTD_MAGIC else raw
         return typestore(Stores.ROS2_HUMBLE).deserialize_cdr(whole, kind)
 
-    @contextmanager
-    def _opened(self, part: Path) -> Iterator[Any]:
-        try:
-            with ExitStack() as stack:
-                # Under a plain name, since rosbags puts it into a URI as it is.
-                suffix = Path(part.name.lower().removesuffix(".zstd")).suffix
-                readable = Path(stack.enter_context(tempfile.TemporaryDirectory()), f"part{suffix}")
-                if part.suffix.lower() != ".zstd":
-                    readable.symlink_to(part.resolve())
-                else:
-                    with zstd.open(part) as packed, readable.open("wb") as unpacked:
-                        shutil.copyfileobj(packed, unpacked)
-                yield stack.enter_context((rosbag1 if self._ros1 else rosbag2).Reader(readable))
-        except OSError:
-            raise
-        except Exception as error:  # damage shows as whatever error a parser meets first
-            mend = "rosbag reindex" if self._ros1 else "mcap recover or sqlite3 .recover"
-            raise InputError(
-                f"{part.name} is cut off, damaged or no bag ({error}); {mend} may mend it"
-            ) from None
+
+@dataclass(frozen=True)
+class _Part:
+    """A file as it is now, so that what is remembered of it can't be stale."""
+
+    path: Path
+    version: tuple[int, ...]
+
+    @classmethod
+    def at(cls, path: Path) -> "_Part":
+        status = path.stat()
+        return cls(path.absolute(), (status.st_ino, status.st_size, status.st_mtime_ns))
+
+    @property
+    def plain_name(self) -> str:
+        """rosbags puts a name into a URI as it is."""
+        return "part" + Path(self.path.name.lower().removesuffix(".zstd")).suffix
+
+
+@cache
+def _listing(part: _Part) -> list[tuple[str, str]]:
+    """The topics that have messages, and their types."""
+    with _opened(part) as reader:
+        return [(each.topic, each.msgtype) for each in reader.connections if each.msgcount]
+
+
+@contextmanager
+def _opened(part: _Part) -> Iterator[Any]:
+    ros1 = part.plain_name.endswith(".bag")
+    try:
+        unpacked = _Unpacked(part)
+        with (rosbag1 if ros1 else rosbag2).Reader(unpacked.path) as reader:
+            yield reader
+    except OSError:
+        raise
+    except Exception as error:  # damage shows as whatever error a parser meets first
+        mend = "rosbag reindex" if ros1 else "mcap recover or sqlite3 .recover"
+        raise InputError(
+            f"{part.path.name} is cut off, damaged or no bag ({error}); {mend} may mend it"
+        ) from None
+
+
+@lru_cache(maxsize=1)
+class _Unpacked:
+    """A part that rosbags can open. It lasts while it is the latest, or in use."""
+
+    def __init__(self, part: _Part) -> None:
+        self.path = Path(tempfile.mkdtemp(), part.plain_name)
+        weakref.finalize(self, shutil.rmtree, self.path.parent, ignore_errors=True)
+        if part.path.suffix.lower() != ".zstd":
+            self.path.symlink_to(part.path)
+        else:
+            with zstd.open(part.path) as packed, self.path.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
