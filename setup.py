@@ -14,7 +14,9 @@ setup(
     license_files=["LICENSE", "NOTICE"],
     python_requires=">=3.10",
     packages=find_packages(include=["skeleton_ar*"]),
-    package_data={"skeleton_ar": ["py.typed", "models/gestures/*", "evaluation/report.html"]},
+    package_data={
+        "skeleton_ar": ["py.typed", "models/gestures/*", "evaluation/*.html", "ros/*.xml"]
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/skeleton_ar"]),
         ("share/skeleton_ar", ["package.xml"]),

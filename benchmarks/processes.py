@@ -12,10 +12,10 @@ from pathlib import Path
 
 import psutil
 
+from skeleton_ar.core.stages import STAGES
 from skeleton_ar.ros.discovery import only_local
 
 COMMAND = (sys.executable, "-m", "skeleton_ar")
-_NODES = ("camera", "keypoints", "keyframe_selector", "action")
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def playing(*arguments: str | Path, to_the_end: bool = True) -> Iterator[Graph]:
                 time.sleep(0.02)
             ready, children = time.perf_counter() - began, psutil.Process(run.pid).children()
             by_name = {child.cmdline()[2].rpartition(".")[2]: child for child in children}
-            yield Graph(ready, {name: by_name[name] for name in _NODES})
+            yield Graph(ready, {name: by_name[name] for name in STAGES})
             if to_the_end:
                 run.wait()
         finally:

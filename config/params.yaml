@@ -5,6 +5,7 @@
     source: ""
     frame_id: camera
     wait_for_graph: true
+    monitored: false
     bag_topic: ""
     rate: 1.0
     loop: false

@@ -10,6 +10,7 @@ from skeleton_ar.online.recognizer import Recognizer
 from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.pose.blazepose_weights import blazepose_weights
 from skeleton_ar.pose.settings import PoseSettings
+from skeleton_ar.ros.discovery import announce_often
 from skeleton_ar.sample.scene import Performer, draw_scene
 
 os.environ |= {
@@ -19,6 +20,7 @@ os.environ |= {
     "ROS_PYTHON_CHECK_FIELDS": "1",
 }
 os.environ.pop("DISPLAY", None)
+announce_often()
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.data.extraction import FootageCache
@@ -21,7 +22,7 @@ from skeleton_ar.learning.recipe import Recipe, Schedule
 from skeleton_ar.learning.team import Team
 from skeleton_ar.learning.trainer import train_model
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output, write_model
-from skeleton_ar.models.manifest import Manifest, Thresholds
+from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.specs import BccnSpec
 from skeleton_ar.pose.settings import PoseSettings
 from skeleton_ar.sample.gestures import GESTURES

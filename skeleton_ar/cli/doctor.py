@@ -1,7 +1,6 @@
 """Say what this machine has, and how to mend what it lacks."""
 
 import os
-import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -16,7 +15,8 @@ from skeleton_ar.cli.options import (
     pose_settings,
     require_rclpy,
 )
-from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.errors import BAD_INPUT, InputError
+from skeleton_ar.io.child_python import failure_of
 from skeleton_ar.io.source import Source
 from skeleton_ar.online.recognizer import Recognizer
 from skeleton_ar.pose.backends import create_estimator, has_weights
@@ -54,20 +54,13 @@ def execute(arguments: Namespace) -> int:
         except (InputError, OSError) as error:
             print(f"--  {name:<12}{error}", flush=True)
             failed.add(name)
-    return 2 if "Model" in failed or (arguments.prepare and "Weights" in failed) else 0
+    return BAD_INPUT if "Model" in failed or (arguments.prepare and "Weights" in failed) else 0
 
 
 def _ros() -> str:
     require_rclpy()
     # Apart, since one that was built for another Python may crash.
-    trial = subprocess.run(
-        [sys.executable, "-c", "import rclpy.node, sensor_msgs.msg, diagnostic_msgs.msg"],
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if trial.returncode:
-        cause = trial.stderr.strip().rpartition("\n")[2]
+    if cause := failure_of("-c", "import rclpy.node, sensor_msgs.msg, diagnostic_msgs.msg"):
         raise InputError(f"{cause}. Make the virtual environment from the Python that ROS uses")
     launching = "" if find_spec("launch_ros") else "; no ros2 launch, so use skeleton-ar run"
     return os.environ.get("ROS_DISTRO", "Jazzy's wheels") + launching

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.errors import BAD_INPUT, InputError
 
 _COMMANDS = (
     "run",
@@ -20,7 +20,7 @@ _COMMANDS = (
     "explain",
     "doctor",
 )
-_BAD_INPUT, _INTERRUPTED = 2, 130
+_INTERRUPTED = 130
 
 
 def build_parser(names: Sequence[str] = _COMMANDS) -> argparse.ArgumentParser:
@@ -48,6 +48,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(arguments.execute(arguments))
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
-        return _BAD_INPUT
+        return BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED

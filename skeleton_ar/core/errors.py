@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+BAD_INPUT = 2  # the exit status that goes with it
+
 
 class InputError(Exception):
     """Something the user gave can't be used. The message names the cause."""

@@ -6,6 +6,7 @@ from statistics import fmean, median
 import numpy as np
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.stages import STAGES
 from skeleton_ar.core.stamps import SECOND
 from skeleton_ar.data.dataset import Dataset
 from skeleton_ar.evaluation.metrics import (
@@ -23,10 +24,9 @@ _SEGMENT_KEYS = ("accuracy", "edit", *(f"f1@{overlap}" for overlap in _OVERLAPS)
 _EVENT_KEYS = ("precision", "recall", "false_alarms_per_minute")
 _DELAY_KEYS = ("delay_seconds", "closing_seconds")
 _FORCED_KEYS = ("forced_accuracy", "forced_accuracy_skeleton", "forced_accuracy_video")
-_STAGES = ("keypoints", "keyframe_selector", "action")
 _STAGE_KEYS = (
     "camera_dropped",
-    *(f"{stage}_{measure}" for stage in _STAGES for measure in ("latency_ms", "dropped")),
+    *(f"{stage}_{measure}" for stage in STAGES[1:] for measure in ("latency_ms", "dropped")),
 )
 _UNITS = {"_seconds": " s", "_ms": " ms", "_dropped": "", "_per_minute": ""}
 
@@ -97,7 +97,7 @@ def _event_scores(outcomes: Sequence[Outcome]) -> Scores:
 
 def _stage_scores(outcomes: Sequence[Outcome]) -> Scores:
     scores: Scores = {}
-    for name in ("camera", *_STAGES):
+    for name in STAGES:
         stages = [each.stages[name] for each in outcomes if name in each.stages]
         latencies = [latency for stage in stages for latency in stage.latencies_ms]
         scores[f"{name}_latency_ms"] = float(np.percentile(latencies, 95)) if latencies else None

@@ -7,6 +7,7 @@ from typing import Any
 
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.event import Event
+from skeleton_ar.core.stages import STAGES
 from skeleton_ar.core.stamps import SECOND, Stamp, header_stamp, to_stamp
 from skeleton_ar.core.stream_clock import StreamClock
 from skeleton_ar.io.bag import Bag
@@ -14,7 +15,6 @@ from skeleton_ar.io.bag_frames import IMAGE_TYPES, capture_stamp, image_topic
 from skeleton_ar.io.point_codec import chosen_stamps
 from skeleton_ar.io.recording import Recording
 
-_STAGES = ("camera", "keypoints", "keyframe_selector", "action")
 _COUNTS = {"processed", "dropped", "skipped"}
 
 
@@ -93,7 +93,7 @@ class _Reader:
 
     def note_statuses(self, statuses: list[Any], namespace: str) -> None:
         for status in statuses:
-            if (name := status.name.removeprefix(f"{namespace}/")) in _STAGES:
+            if (name := status.name.removeprefix(f"{namespace}/")) in STAGES:
                 values, stage = {v.key: v.value for v in status.values}, self.run.stages[name]
                 stage.latencies_ms += map(int, values.get("latencies_ms", "").split())
                 for key in values.keys() & _COUNTS:

@@ -16,6 +16,7 @@ class BagWriter:
 
     def __init__(self, path: Path) -> None:
         require_new(path)
+        self.path = path
         self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
         self._connections: dict[str, Connection] = {}
         self._writer.open()

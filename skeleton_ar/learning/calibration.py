@@ -7,11 +7,11 @@ from statistics import median
 
 from tqdm import tqdm
 
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.data.take import Take
 from skeleton_ar.evaluation.metrics import Matches, match_segments
 from skeleton_ar.learning.review import Comparison
 from skeleton_ar.learning.team import Team
-from skeleton_ar.models.manifest import Thresholds
 from skeleton_ar.online.recognizer import Moment, Recognizer
 
 # Each threshold's candidates, and the points of F-score that a unit of change must earn.

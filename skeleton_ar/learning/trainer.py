@@ -58,8 +58,9 @@ def train_model(
         save_model(output, manifest, networks)
         workspace.discard_checkpoints()
         if team.device == "cpu":  # while torch is at hand, so that the first run starts at once
+            saved = ModelFolder.open(output, needs=None)
             for part in set(manifest.parts) - {"segmenter"}:
-                compile_part(ModelFolder.open(output), part)
+                compile_part(saved, part)
 
 
 def _train_live(

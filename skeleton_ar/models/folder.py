@@ -6,12 +6,14 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.layout import CAMERA_LAYOUT
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.io.cache import cache_folder, file_digest, replacing
-from skeleton_ar.models.manifest import PARTS, Manifest, Thresholds
+from skeleton_ar.models.manifest import PARTS, Manifest
 
 SHIPPED_MODEL = Path(__file__).parent / "gestures"
 CURVES = "curves"  # the subfolder that training writes for TensorBoard
@@ -61,7 +63,7 @@ class ModelFolder:
             folder.manifest.require_input(CAMERA_LAYOUT)
         return folder
 
-    @property
+    @cached_property
     def hash(self) -> int:
         """32 bits that tell one model's weights from another's."""
         combined = hashlib.sha256("".join(self.digests.values()).encode()).digest()

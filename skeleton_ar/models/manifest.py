@@ -10,6 +10,7 @@ from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.joints import COCO_JOINTS, MIN_JOINT_SCORE
 from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.features import feature_count, skeleton_features
 from skeleton_ar.data.window import Window, WindowSpec
@@ -25,28 +26,6 @@ from skeleton_ar.models.specs import (
 FORMAT_VERSION = 2
 ARCHITECTURES = tuple(ACTION_SPECS)
 PARTS = ("selector", "action", "segmenter")
-_MAX_SECONDS = 60
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """How class probabilities become events."""
-
-    video_weight: float = 0.35  # the skeleton's logits get the rest
-    start_score: float = 0.7
-    keep_score: float = 0.3
-    confirm_seconds: float = 0.2  # how long `start_score` must hold
-    release_seconds: float = 0.25  # how long the score must stay under `keep_score`
-    lead_seconds: float = 0.6  # how long an action has usually gone on when first seen
-    # An action that never held `start_score` is reported at its end, if its probability adds up
-    # to this over time. 0 reports none.
-    late_seconds: float = 0.5
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            limit = _MAX_SECONDS if name.endswith("seconds") else 1
-            if not isinstance(value, int | float) or not 0 <= value <= limit:
-                raise InputError(f"{name} must be a number from 0 to {limit}, not {value!r}")
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 
 from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.io.child_python import failure_of
 from skeleton_ar.models.folder import ModelFolder
 
 # Inputs and outputs have a row for each person. The logits are the first output.
@@ -40,10 +40,7 @@ def _compile(model: ModelFolder, part: str) -> None:
         compile_part(model, part)
         return
     # In a process of its own, so that this one isn't left with torch's half a gigabyte.
-    command = [sys.executable, "-m", "skeleton_ar.models.inference", str(model.path), part]
-    compiler = subprocess.run(command, capture_output=True, text=True, check=False)
-    if compiler.returncode:
-        cause = compiler.stderr.strip().rpartition("\n")[2]
+    if cause := failure_of("-m", "skeleton_ar.models.inference", str(model.path), part):
         raise InputError(f"the model's {part} network can't be compiled: {cause}")
 
 

@@ -10,7 +10,7 @@ from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.event import EndReason, Event
 from skeleton_ar.core.skeletons import TRACK_TIMEOUT_SECONDS
 from skeleton_ar.core.stamps import Stamp, seconds_apart, to_stamp
-from skeleton_ar.models.manifest import Thresholds
+from skeleton_ar.core.thresholds import Thresholds
 
 # Stamps jitter, and a wait of exactly two frames must not become three.
 _SLACK_SECONDS = 0.02

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from skeleton_ar.core.event import Event
 from skeleton_ar.core.stamps import Stamp
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.data.crops import Sighting
 from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.models.manifest import Manifest, Thresholds
+from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.runners import open_runner
 from skeleton_ar.online.action_classifier import ActionClassifier
 from skeleton_ar.online.clip_buffer import ClipBuffer, Person

@@ -38,6 +38,7 @@ class ActionNode(ModelNode):
         manifest = self.manifest
         self._images: ImageRing[AnyImage] = ImageRing(self.settings["image_buffer_mb"] << 20)
         self._framer, self._crops = CropFramer(manifest.crop), CropBuffer(manifest.window.seconds)
+        self._filmed = "action" in manifest.parts
         self._classifier = ActionClassifier.from_model(self.model, self.device)
         self._annotated = self.create_publisher(Image, "image_annotated", IMAGE_QOS)
         self._events, self._detections = EventOutlet(self), None
@@ -82,10 +83,12 @@ class ActionNode(ModelNode):
         skeletons = decode_skeletons(header_stamp(cloud), cloud)
         message = self._images.take(skeletons.stamp, _OVERTAKING_SECONDS)
         watched = self._annotated.get_subscription_count()
-        if message is None or not (watched or len(skeletons.tracks)):
+        cropping = self._filmed and len(skeletons.tracks)
+        if message is None or not (watched or cropping):
             return
         image = decode_image(message)
-        self._crops.push(skeletons, self._framer.crops(image, skeletons))
+        if cropping:
+            self._crops.push(skeletons, self._framer.crops(image, skeletons))
         if watched:
             with self._decoder_lock:
                 ongoing = self._decoder.ongoing
@@ -106,7 +109,7 @@ class ActionNode(ModelNode):
     def _predict(self, cloud: PointCloud2) -> list[Prediction]:
         classes, steps = len(self.manifest.labels), self.manifest.window.steps
         people = decode_keyframes(cloud, model=self.model.hash, classes=classes, steps=steps)
-        if people:
+        if people and self._filmed:
             self._crops.wait_for(header_stamp(cloud), _OVERTAKING_SECONDS)
         evidence = self._classifier.examine([(each, self._crops.clip(each)) for each in people])
         return [each.fused(self._decoder.thresholds.video_weight) for each in evidence]

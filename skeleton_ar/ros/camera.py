@@ -27,13 +27,15 @@ class CameraNode(StageNode):
         super().__init__("camera")
         location = self.settings["source"] or self._drawn_sample()
         self._source = Source(location, self.settings["bag_topic"])
-        self._source.check()
+        # One that has worked may only be unplugged just now.
+        self._connected = self.handover.notes.get("connected") == str(self._source)
+        if self._source.path or not self._connected:
+            self._source.check()
         self._raw = self.create_publisher(Image, "image_raw", IMAGE_QOS)
         self._compressed = self.create_publisher(
             CompressedImage, f"{self.resolve_topic_name('image_raw')}/compressed", IMAGE_QOS
         )
         self._ticks = self.create_publisher(Clock, "/clock", 10) if self.settings["clock"] else None
-        self._connected = False
         self._dropped = 0
         self.diagnostics.counters["dropped"] = lambda: self._dropped
         self.diagnostics.explain_silence = self._explain_silence
@@ -75,8 +77,9 @@ class CameraNode(StageNode):
             return {each.node_name for each in self.get_subscriptions_info_by_topic(topic)}
 
         watching = listeners(self._raw.topic_name) | listeners(self._compressed.topic_name)
-        selecting = listeners(self.resolve_topic_name("skeletons"))
-        return sorted((_IMAGE_LISTENERS - watching) | ({"keyframe_selector"} - selecting))
+        following = listeners(self.resolve_topic_name("skeletons"))
+        wanted = {"keyframe_selector"} | ({"monitor"} if self.settings["monitored"] else set())
+        return sorted((_IMAGE_LISTENERS - watching) | (wanted - following))
 
     def _explain_silence(self) -> str | None:
         if not self._source.path:
@@ -102,6 +105,7 @@ class CameraNode(StageNode):
         for frame in self._source.frames():
             if shift is None:
                 started, self._connected = time.monotonic(), True
+                self.handover.note(connected=str(self._source))
                 shift = 0 if self._ticks else self.get_clock().now().nanoseconds - frame.origin
                 self.get_logger().info(f"Playing {self._source}")
             early = started + frame.stamp / SECOND / rate - time.monotonic()

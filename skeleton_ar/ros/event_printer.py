@@ -2,24 +2,28 @@
 
 import json
 
-from rclpy.node import Node
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 
 from skeleton_ar.core.stamps import SECOND, header_stamp
 from skeleton_ar.core.stream_clock import StreamClock
 from skeleton_ar.ros.messages import EVENT_QOS, POINTS_QOS
+from skeleton_ar.ros.stage_node import StageNode
 
 
 class EventPrinter:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: StageNode) -> None:
         self._node, self._clock = node, StreamClock()
         self.ongoing: dict[int, float] = {}  # by id, the clock's origin when it started
         node.create_subscription(PointCloud2, "skeletons", self._keep_time, POINTS_QOS)
         node.create_subscription(String, "events", self._print, EVENT_QOS)
 
     def _keep_time(self, cloud: PointCloud2) -> None:
-        self._clock.place(header_stamp(cloud))
+        handover, first = self._node.handover, self._clock.place(header_stamp(cloud)) == 0
+        if first:
+            self._clock.origin = handover.notes.get("origin", self._clock.origin)
+        if self._clock.origin != handover.notes.get("origin"):
+            handover.note(origin=self._clock.origin)
 
     def _print(self, message: String) -> None:
         event, origin = json.loads(message.data), self._clock.origin / SECOND

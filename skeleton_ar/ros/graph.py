@@ -93,6 +93,7 @@ def _shared_out(given: dict[str, Value]) -> list[NodePlan]:
         check_params_file(paths["params_file"], namespace)
     if not {"source", "topic", "video", "params_file"} & given.keys() and window_obstacle():
         given["video"] = str(unused_name(SAMPLE_OUTPUT))
+    given["monitored"] = True  # or it could miss the first frame, which events are timed from
     topic = absolute_name("topic", str(given["topic"])) if "topic" in given else None
     return [
         NodePlan(

@@ -44,10 +44,10 @@ class KeypointsNode(StageNode):
             self._worker.submit(image)
 
     def _find_people(self, image: AnyImage) -> None:
-        nobody = Skeletons.empty(header_stamp(image))
-        if skeletons := self._finder.find(to_frame(image)) if self.settings["enabled"] else nobody:
+        paused, stamp = not self.settings["enabled"], header_stamp(image)
+        if skeletons := Skeletons.empty(stamp) if paused else self._finder.find(to_frame(image)):
             self._skeletons.publish(cloud_message(image.header, encode_skeletons(skeletons)))
-            self.diagnostics.record(skeletons.stamp)
+            self.diagnostics.record(stamp)
 
     def _explain_crowd(self) -> str | None:
         return "Some people aren't followed; raise max_people" if self._estimator.crowded else None

@@ -1,5 +1,6 @@
 """The monitor node, for people: prints events, shows or saves the picture, and records a bag."""
 
+import shutil
 import time
 
 from rclpy.executors import SingleThreadedExecutor
@@ -22,6 +23,8 @@ class MonitorNode(StageNode):
         if self._video_path:
             from skeleton_ar.io.video_writer import VideoWriter
 
+            if self._has_run:  # the file holds what came before the restart
+                self._video_path = unused_name(self._video_path)
             self._video = VideoWriter(self._video_path)
         if bag := self.path_setting("output_bag"):
             from skeleton_ar.ros.output_recorder import record_outputs
@@ -33,6 +36,11 @@ class MonitorNode(StageNode):
             self.create_subscription(Image, "image_annotated", self._show, IMAGE_QOS)
         self._printer = EventPrinter(self)
 
+    @property
+    def _has_run(self) -> bool:
+        """Whether this monitor, or the one before it, has heard of a frame."""
+        return "origin" in self.handover.notes
+
     def close(self, executor: SingleThreadedExecutor) -> None:
         # The action node is stopping too, and ends the actions that are still going on.
         deadline = time.monotonic() + _LINGER_SECONDS
@@ -41,6 +49,8 @@ class MonitorNode(StageNode):
         super().close(executor)
         if self._bag:
             self._bag.close()
+            if not self._has_run:  # the bag is empty, and the next try needs its name
+                shutil.rmtree(self._bag.path)
         if self._video and self._video.close():
             self.get_logger().info(f"Saved the annotated video as {self._video_path}")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.pose.settings import BACKENDS, PEOPLE_LIMIT, PoseSettings
 
 Value: TypeAlias = str | int | float | bool
@@ -68,7 +69,7 @@ MAX_PEOPLE = Parameter(
 _ENABLED = Parameter("enabled", True, "False pauses recognition", live=True)
 # The action node has these too, with its model's values as their defaults.
 THRESHOLDS = tuple(
-    Parameter(name, 0.0, description, limits=(0, 60 if name.endswith("seconds") else 1), live=True)
+    Parameter(name, 0.0, description, limits=(0, Thresholds.limit(name)), live=True)
     for name, description in {
         "start_score": "The probability that starts an action",
         "keep_score": "The probability that keeps it going",
@@ -84,6 +85,7 @@ PARAMETERS = {
         SOURCE,
         Parameter("frame_id", "camera", "The images' frame"),
         Parameter("wait_for_graph", True, "Start a file only once the other three nodes listen"),
+        Parameter("monitored", False, "Wait for the monitor too"),
         Parameter("bag_topic", "", "The image topic of a bag that has several"),
         RATE,
         Parameter("loop", False, "Play a file again and again"),

@@ -3,7 +3,8 @@
 import time
 from collections import deque
 
-BAD_INPUT = 2
+from skeleton_ar.core.errors import BAD_INPUT
+
 RESTART_DELAY_SECONDS = 0.5
 # The camera's file is over, or the monitor's window was closed.
 _MAY_FINISH = ("camera", "monitor")

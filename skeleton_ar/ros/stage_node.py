@@ -15,12 +15,13 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.errors import BAD_INPUT, InputError
 from skeleton_ar.online.worker import Worker
 from skeleton_ar.ros.diagnostics import Diagnostics
+from skeleton_ar.ros.discovery import announce_often
 from skeleton_ar.ros.graph import NAMESPACE
+from skeleton_ar.ros.handover import Handover
 from skeleton_ar.ros.parameters import PARAMETERS, Parameter
-from skeleton_ar.ros.restarts import BAD_INPUT
 from skeleton_ar.ros.signals import note_signals
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ T = TypeVar("T")
 class StageNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name, namespace=NAMESPACE)
+        self.handover = Handover(self)
         self.settings: dict[str, Any] = {}
         self._declared: dict[str, Parameter] = {}
         for parameter in PARAMETERS[name]:
@@ -77,6 +79,10 @@ class StageNode(Node):
         )
         declared = self.declare_parameter(parameter.name, parameter.default, descriptor)
         self.settings[parameter.name] = parameter.checked(declared.value)
+        if (earlier := self.handover.notes.get(parameter.name)) is not None and parameter.live:
+            self.get_logger().info(f"{parameter.name} stays {earlier}, as before the restart")
+            self.set_parameters([rclpy.Parameter(parameter.name, value=earlier)])
+            self.settings[parameter.name] = earlier
         self._declared[parameter.name] = parameter
 
     def settings_changed(self) -> None:
@@ -89,6 +95,7 @@ class StageNode(Node):
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
         if ours:
+            self.handover.note(**{each.name: self.settings[each.name] for each in ours})
             self.settings_changed()
         return SetParametersResult(successful=True)
 
@@ -100,6 +107,7 @@ def run_node(create: Callable[[], StageNode]) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("skeleton_ar").setLevel(logging.INFO)
     cv2.setNumThreads(1)
+    announce_often()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node, executor = create(), SingleThreadedExecutor()
@@ -115,6 +123,7 @@ def run_node(create: Callable[[], StageNode]) -> None:
             raise node.failure
         if signals[:1] == [signal.SIGTERM]:  # unlike 0, this has it started again
             sys.exit(128 + signal.SIGTERM)
+        node.handover.withdraw()
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -11,12 +11,14 @@ from rclpy.signals import SignalHandlerOptions
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.ros.camera_feed import CameraFeed
+from skeleton_ar.ros.discovery import announce_often
 from skeleton_ar.ros.messages import AnyImage, to_frame
 
 _PATIENCE_SECONDS = 8.0
 
 
 def topic_frames(topic: str, stopped: Callable[[], bool]) -> Generator[Frame, None, None]:
+    announce_often()
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     node, images = rclpy.create_node(f"skeleton_ar_record_{os.getpid()}"), deque[AnyImage]()
     try:

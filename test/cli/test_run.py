@@ -41,10 +41,12 @@ def test_ctrl_c_ends_the_open_action_and_every_process(swipe_and_wave):
 
 def test_a_node_that_cannot_start_ends_the_run(tmp_path):
     (tmp_path / "p.yaml").write_text("/**/keypoints:\n  ros__parameters:\n    pose_weights: .\n")
-    with started("skeleton-ar", "run", "--params-file", "p.yaml", cwd=tmp_path) as run:
+    options = "--params-file", "p.yaml", "--output-bag", "outputs"
+    with started("skeleton-ar", "run", *options, cwd=tmp_path) as run:
         _, log = run.communicate()
     assert (run.returncode, "Traceback" in log) == (2, False), log
     assert "BlazePose's pose_detection.tflite" in log
+    assert not (tmp_path / "outputs").exists()
 
 
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb isn't installed")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skeleton_ar.core.stamps import to_stamp
-from skeleton_ar.models.manifest import Thresholds
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.online.event_decoder import EventDecoder, Prediction
 
 LABELS = (".", "a", "b")

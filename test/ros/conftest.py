@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.srv import SetParameters
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 
@@ -49,6 +50,20 @@ class Observer:
     def statuses(self):
         return [status for report in self.heard["/diagnostics"] for status in report.status]
 
+    def wait_for_nodes(self, *names):
+        """Until each has been heard, so that nothing it publishes later is missed."""
+        wanted = {f"/skeleton_ar/{name}" for name in names}
+        self.wait_until(lambda: wanted <= {status.name for status in self.statuses()})
+
+    def set_parameter(self, node, name, value):
+        """What `ros2 param set` calls."""
+        client = self.node.create_client(SetParameters, f"{node}/set_parameters")
+        client.wait_for_service()
+        change = rclpy.Parameter(name, value=value).to_parameter_msg()
+        answer = client.call_async(SetParameters.Request(parameters=[change]))
+        self.wait_until(answer.done)
+        return answer.result().results[0]
+
     def wait_for_status(self, text):
         self.wait_until(lambda: any(text in status.message for status in self.statuses()))
 
@@ -65,7 +80,7 @@ def observer():
 @pytest.fixture
 def start():
     """Nodes that begin afresh, although this one process is the parent of them all."""
-    shutil.rmtree(cache_folder("open_actions"))
+    shutil.rmtree(cache_folder("handovers"))
     with ExitStack() as stack:
 
         def node(name, *arguments, **options):
@@ -79,3 +94,9 @@ def waving(tmp_path_factory):
     path = tmp_path_factory.mktemp("videos") / "wave.mp4"
     write_video(path, draw_scene([Performer.doing(["wave"])]))
     return path
+
+
+@pytest.fixture
+def looping(tmp_path):
+    (tmp_path / "loop.yaml").write_text("/**/camera: {ros__parameters: {loop: true}}")
+    return "--params-file", tmp_path / "loop.yaml"

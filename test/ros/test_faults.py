@@ -15,21 +15,24 @@ import psutil
 import pytest
 
 from skeleton_ar.io.image_codec import jpeg_bytes
+from skeleton_ar.io.video import read_video
 from skeleton_ar.sample.scene import empty_room
 from support.processes import read_until, started
 
 pytestmark = pytest.mark.timeout(180)
 
 
-def test_killed_nodes_come_back_and_every_start_gets_its_end(observer, waving, tmp_path):
-    (tmp_path / "loop.yaml").write_text("/**/camera: {ros__parameters: {loop: true}}")
+def node_of(run, name):
+    children = psutil.Process(run.pid).children()
+    return next(each for each in children if f"skeleton_ar.ros.{name}" in each.cmdline())
+
+
+def test_killed_nodes_come_back_and_every_start_gets_its_end(observer, waving, looping):
     kills = {"action": 9, "keyframe_selector": 9, "keypoints": 9, "camera": signal.SIGTERM}
-    with started("skeleton-ar", "run", waving, "--params-file", tmp_path / "loop.yaml") as run:
+    with started("skeleton-ar", "run", waving, *looping) as run:
         observer.wait_for_start()
         for name, number in kills.items():
-            children = psutil.Process(run.pid).children()
-            (node,) = (each for each in children if f"skeleton_ar.ros.{name}" in each.cmdline())
-            node.send_signal(number)
+            node_of(run, name).send_signal(number)
             observer.wait_for_start(after=len(observer.events()))
         run.terminate()
         _, log = run.communicate()
@@ -39,6 +42,32 @@ def test_killed_nodes_come_back_and_every_start_gets_its_end(observer, waving, t
     ids = [event["id"] for event in observer.events() if event["phase"] == "start"]
     ends = {event["id"]: event for event in observer.events() if event["phase"] == "end"}
     assert (sorted(ends), ends[1]["reason"]) == (ids, "restarted")
+
+
+def test_a_restarted_node_stays_paused_unless_it_was_stopped_on_purpose(observer, start):
+    node, logs = start("keypoints"), []
+    assert observer.set_parameter("keypoints", "enabled", False).successful
+    node.kill()
+    for _ in range(2):
+        node = start("keypoints")
+        logs.append(read_until(node.stderr, "Nobody publishes"))
+        node.send_signal(signal.SIGINT)
+        node.communicate()
+    assert ["enabled stays False" in log for log in logs] == [True, False]
+
+
+def test_a_restarted_monitor_keeps_its_video_and_its_time(waving, looping, tmp_path):
+    with started("skeleton-ar", "run", waving, *looping, "--video", tmp_path / "seen.mp4") as run:
+        before = json.loads(read_until(run.stdout, "wave").splitlines()[-1])
+        node_of(run, "monitor").terminate()
+        read_until(run.stderr, "restarting")
+        saved = (tmp_path / "seen.mp4").read_bytes()
+        after = json.loads(read_until(run.stdout, "wave").splitlines()[-1])
+        run.terminate()
+        run.communicate()
+    assert after["end"] > before["end"] + 2
+    assert (tmp_path / "seen.mp4").read_bytes() == saved
+    assert all(next(read_video(tmp_path / name)) for name in ("seen.mp4", "seen-2.mp4"))
 
 
 def test_a_dropped_stream_is_reconnected_and_its_password_never_logged(observer, start):
@@ -60,10 +89,13 @@ def test_a_dropped_stream_is_reconnected_and_its_password_never_logged(observer,
 
     with http.server.HTTPServer(("127.0.0.1", 0), FlakyCamera) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        camera = start("camera", "-p", f"source:=http://me:s3cret@127.0.0.1:{server.server_port}")
+        source = f"source:=http://me:s3cret@127.0.0.1:{server.server_port}"
+        camera = start("camera", "-p", source)
         log = "".join(read_until(camera.stderr, text) for text in ("reconnecting", "Playing"))
         server.shutdown()
     observer.wait_for_status("reconnecting")
+    camera.kill()
+    log += read_until(start("camera", "-p", source).stderr, "reconnecting")  # while it is down
     assert len(connections) >= 3
     assert "s3cret" not in log + str(observer.statuses())
 

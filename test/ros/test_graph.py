@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.ros.discovery import keep_discovery_local
+from skeleton_ar.ros.discovery import announce_often, keep_discovery_local
 from skeleton_ar.ros.graph import plan_graph, plan_replay
 from skeleton_ar.ros.parameters import PARAMETERS, POSE, SOURCE
 from skeleton_ar.ros.restarts import RestartPolicy
@@ -35,7 +35,7 @@ def test_a_replay_is_on_the_bags_clock_and_topic(tmp_path):
     (bag := tmp_path / "run.mcap").touch()
     camera, *others = plan_replay({"bag": str(bag), "topic": "/left", "rate": "2"})
     own = {"source": str(bag), "bag_topic": "/left", "rate": 2.0, "clock": True}
-    assert camera.parameters == own | {"use_sim_time": True}
+    assert camera.parameters == own | {"monitored": True, "use_sim_time": True}
     assert all(node.parameters["use_sim_time"] and not node.remappings for node in others)
     with pytest.raises(InputError, match="rate must be a float, not 'fast'"):
         plan_replay({"bag": str(bag), "rate": "fast"})
@@ -87,3 +87,11 @@ def test_discovery_stays_local_unless_the_user_chose(monkeypatch, environment, e
     monkeypatch.setattr(os, "environ", environment)
     keep_discovery_local()
     assert environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == expected
+
+
+def test_a_users_own_dds_profile_is_left_alone(monkeypatch):
+    for environment in ({}, own := {"FASTDDS_DEFAULT_PROFILES_FILE": "own.xml"}):
+        monkeypatch.setattr(os, "environ", environment)
+        announce_often()
+        assert environment is own or all(Path(each).is_file() for each in environment.values())
+        assert len(environment) == (1 if environment is own else 2)

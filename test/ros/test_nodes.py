@@ -24,6 +24,7 @@ def test_four_executables_publish_the_right_events_and_stop_cleanly(
 ):
     video, truth = swipe_and_wave
     stages = [start(name) for name in STAGES]
+    observer.wait_for_nodes(*STAGES)
     camera = start("camera", "-p", f'source:="{video}"', "-p", "frame_id:=head")
     observer.wait_until(lambda: camera.poll() is not None)
 
@@ -56,7 +57,7 @@ def test_a_foreign_camera_may_be_best_effort_send_rubbish_and_stall(
     for name in STAGES:
         start(name, "-r", "image_raw:=/foreign/image")
     observer.wait_until(lambda: camera.get_subscription_count() == 2)
-    observer.wait_until(lambda: len({status.name for status in observer.statuses()}) == 3)
+    observer.wait_for_nodes(*STAGES)
     observer.wait_for_status("Nothing arrives on /foreign/image")
     camera.publish(Image(encoding="32FC1"))
     observer.wait_for_status("'32FC1'")

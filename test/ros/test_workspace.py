@@ -9,8 +9,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-import rclpy
-from rcl_interfaces.srv import SetParameters
 from std_msgs.msg import String
 
 from skeleton_ar.io.video_writer import write_video
@@ -46,22 +44,6 @@ print(json.dumps({
 """
 
 
-@pytest.fixture
-def looping(tmp_path):
-    (tmp_path / "loop.yaml").write_text("/**/camera: {ros__parameters: {loop: true}}")
-    return "--params-file", tmp_path / "loop.yaml"
-
-
-def set_parameter(observer, node, name, value):
-    """What `ros2 param set` calls."""
-    client = observer.node.create_client(SetParameters, f"{node}/set_parameters")
-    client.wait_for_service()
-    change = rclpy.Parameter(name, value=value).to_parameter_msg()
-    answer = client.call_async(SetParameters.Request(parameters=[change]))
-    observer.wait_until(answer.done)
-    return answer.result().results[0]
-
-
 def test_one_of_two_cameras_is_paused_retuned_and_greeted(observer, waving, looping, tmp_path):
     write_video(clapping := tmp_path / "clap.mp4", draw_scene([Performer.doing(["clap"])]))
     observer.listen(String, "/other/events")
@@ -77,19 +59,19 @@ def test_one_of_two_cameras_is_paused_retuned_and_greeted(observer, waving, loop
         started("skeleton-ar", "run", clapping, "--namespace", "other", *looping),
     ):
         observer.wait_for_start()
-        assert set_parameter(observer, "action", "enabled", False).successful
+        assert observer.set_parameter("action", "enabled", False).successful
         let_the_other_clap_twice()
         paused = observer.events()
         assert paused[-1]["reason"] == "paused"
 
-        assert "from 0 to 1" in set_parameter(observer, "action", "start_score", 7).reason
-        assert not set_parameter(observer, "action", "model", "another").successful
-        assert set_parameter(observer, "action", "start_score", 1).successful
-        assert set_parameter(observer, "action", "enabled", True).successful
+        assert "from 0 to 1" in observer.set_parameter("action", "start_score", 7).reason
+        assert not observer.set_parameter("action", "model", "another").successful
+        assert observer.set_parameter("action", "start_score", 1).successful
+        assert observer.set_parameter("action", "enabled", True).successful
         let_the_other_clap_twice()
         assert observer.events() == paused
 
-        assert set_parameter(observer, "action", "start_score", 0.7).successful
+        assert observer.set_parameter("action", "start_score", 0.7).successful
         observer.wait_for_start(after=len(paused))
         observer.wait_until(lambda: observer.heard["/speech"])
     assert observer.heard["/speech"][0].data == "Hello, person 1!"
