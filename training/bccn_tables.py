@@ -3,6 +3,7 @@
 Start a copy for each core. Run it again after an interruption, and it carries on.
 """
 
+from dataclasses import replace
 from functools import cached_property, partial
 
 import safetensors.torch
@@ -17,6 +18,7 @@ from skeleton_ar.models.action_network import ActionNetwork
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.networks import build_selector
 from skeleton_ar.models.selector import Selector
+from skeleton_ar.models.specs import SelectorSpec
 from skeleton_ar.models.variants import VARIANTS, Variant
 from training.bccn_report import KEYFRAME_COUNTS, write_report
 from training.cost import action_cost
@@ -32,7 +34,9 @@ class Rows:
     def __init__(self, experiments: Experiments) -> None:
         self._experiments = experiments
         self._takes = experiments.takes("train")
-        self._manifest = Blueprint().manifest(experiments.labels, self._takes)
+        manifest = Blueprint().manifest(experiments.labels, self._takes)
+        # Without directions, as in the tables of docs/bccn.md.
+        self._manifest = replace(manifest, selector=SelectorSpec())
         self._recipe: Recipe = Blueprint().preset.recipe(self._takes)
 
     def variant(self, name: str) -> Result:

@@ -3,7 +3,7 @@
 A window's arrays may have a batch's axis in front.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -13,14 +13,20 @@ from skeleton_ar.core.joints import MIN_JOINT_SCORE
 from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.data.window import Window
 
+POSE_FEATURES = ("position", "velocity", "visibility", "distance")
+FEATURES = (*POSE_FEATURES, "direction")
+
 _SCALE_STEPS = 9
-_VELOCITY_GAIN = 4.0
+_GAIN = 4.0  # of velocities and directions, against positions
 _MAX_TORSOS = 4.0
 _MAX_PAIRED = 25
+# Slower than this share of the window's mean speed, or in torsos a step, a direction fades.
+_SLOW_SHARE, _JITTER = 0.3, 0.03
 
 
-def feature_count(joints: int, dimensions: int = 2) -> int:
-    return (2 * dimensions + 1) * joints + len(_pairs(joints)[0])
+def feature_count(joints: int, dimensions: int = 2, kinds: Sequence[str] = POSE_FEATURES) -> int:
+    counts = {"visibility": joints, "distance": len(_pairs(joints)[0])}
+    return sum(counts.get(kind, joints * dimensions) for kind in kinds)
 
 
 def skeleton_features(
@@ -28,8 +34,9 @@ def skeleton_features(
     joints: Sequence[int],
     min_score: float = MIN_JOINT_SCORE,
     layout: Layout = CAMERA_LAYOUT,
+    kinds: Sequence[str] = POSE_FEATURES,
 ) -> Floats:
-    """Steps × features: positions, velocities, visibility, and distances between joints.
+    """Steps × features.
 
     Scores only say whether a joint counts, since each back end scales them differently.
     """
@@ -38,16 +45,28 @@ def skeleton_features(
     # Not-a-number spreads to whatever is worked out from an unplaced joint.
     positions[np.broadcast_to(scores < min_score, positions.shape)] = np.nan
     velocities = np.diff(positions, axis=-3, prepend=positions[..., :1, :, :])
-    first, second = _pairs(len(joints))
-    parts = (
-        positions,
-        np.tanh(velocities * _VELOCITY_GAIN),
-        (scores >= MIN_JOINT_SCORE).astype(np.float32),
-        length(positions.take(first, axis=-2) - positions.take(second, axis=-2)),
-    )
-    features = np.concatenate([part.reshape(*scores.shape[:-2], -1) for part in parts], axis=-1)
+    makers: dict[str, Callable[[], Floats]] = {
+        "position": lambda: positions,
+        "velocity": lambda: np.tanh(velocities * _GAIN),
+        "visibility": lambda: (scores >= MIN_JOINT_SCORE).astype(np.float32),
+        "distance": lambda: _distances(positions),
+        "direction": lambda: _directions(velocities) * _GAIN,
+    }
+    parts = [makers[kind]().reshape(*scores.shape[:-2], -1) for kind in kinds]
+    features = np.concatenate(parts, axis=-1)
     features[np.isnan(features)] = 0
     return features
+
+
+def _distances(positions: Floats) -> Floats:
+    first, second = _pairs(positions.shape[-2])
+    return length(positions.take(first, axis=-2) - positions.take(second, axis=-2))
+
+
+def _directions(velocities: Floats) -> Floats:
+    """Which joints move and which way. People differ in this far less than in reach and speed."""
+    speeds = np.sqrt(np.nansum(velocities**2, axis=(-2, -1), keepdims=True))
+    return velocities / (speeds + _SLOW_SHARE * speeds.mean(axis=-3, keepdims=True) + _JITTER)
 
 
 def steady_positions(window: Window, layout: Layout = CAMERA_LAYOUT) -> Floats:

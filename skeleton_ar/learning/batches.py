@@ -33,7 +33,9 @@ class SkeletonBatches:
     def __init__(
         self, takes: Sequence[Take], manifest: Manifest, recipe: Recipe, action_chance: float = 0.6
     ) -> None:
-        self._sampler = WindowSampler(takes, manifest, recipe.mirror, action_chance)
+        self._sampler = WindowSampler(
+            takes, manifest, recipe.mirror, action_chance, recipe.patience
+        )
         self._manifest, self._strangeness = manifest, recipe.strangeness
         self._restyling = recipe.restyling
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.features import FEATURES
 from skeleton_ar.data.take import Take
 from skeleton_ar.learning.puzzles import PuzzleSpec
 from skeleton_ar.learning.recipe import PuzzleRecipe, Recipe, Schedule
 from skeleton_ar.learning.sidedness import mirror_labels
-from skeleton_ar.learning.tailoring import are_clips
+from skeleton_ar.learning.tailoring import are_clips, are_few
 from skeleton_ar.models.specs import (
     ActionSpec,
     BccnSpec,
@@ -25,7 +25,8 @@ SIZES = ("cpu", "paper")
 _FULL_LENGTH_TAKES = 500
 _SHORTEST_SHARE = 0.25
 _MOST_SKELETON_STEPS = 1400
-_RESTYLING, _FEW_EXAMPLES = 0.25, 10
+_RESTYLING, _CLIP_PATIENCE = 0.35, 1.3
+_SELECTOR = SelectorSpec(features=FEATURES)
 _SECONDS_A_STEP = {"selector": 0.06, "action": 0.55}  # of the CPU's BCCN, on one core
 
 
@@ -58,15 +59,13 @@ def _for_cpu(action: Schedule) -> Callable[[Sequence[Take]], Recipe]:
 def _for_skeletons(takes: Sequence[Take]) -> Recipe:
     """A few examples don't show how people differ, so that is made up.
 
-    Clips are learned sooner than steps that run into each other.
+    Clips are learned sooner than steps that run into each other, and leave time to be sure.
     """
-    counts = Counter(segment.label for take in takes for segment in take.segments)
-    few = counts.total() <= _FEW_EXAMPLES * len(counts)
-    recipe = replace(_for_cpu(Recipe.action)(takes), restyling=_RESTYLING if few else 0)
+    recipe = replace(_for_cpu(Recipe.action)(takes), restyling=_RESTYLING if are_few(takes) else 0)
     if not are_clips(takes):
         return recipe
     selector = replace(recipe.selector, steps=min(recipe.selector.steps, _MOST_SKELETON_STEPS))
-    return replace(recipe, selector=selector, final_share=0.3)
+    return replace(recipe, selector=selector, final_share=0.3, patience=_CLIP_PATIENCE)
 
 
 def expected_minutes(recipe: Recipe) -> int:
@@ -97,14 +96,14 @@ _PUBLISHED_SIAMESE = QuadrupletSpec(
 )
 
 PRESETS = {
-    ("bccn", "cpu"): Preset(_for_cpu(Recipe.action), BccnSpec()),
+    ("bccn", "cpu"): Preset(_for_cpu(Recipe.action), BccnSpec(), _SELECTOR),
     ("bccn", "paper"): Preset(
         _as_published(epochs=150, learning_rate=0.02),
         _SLOWFAST_R50,
         SelectorSpec(embedding=512, hidden=1024, key=512),
         CropSpec(pixels=120, aspect=178 / 120),
     ),
-    ("skeleton", "cpu"): Preset(_for_skeletons, SkeletonSpec()),
+    ("skeleton", "cpu"): Preset(_for_skeletons, SkeletonSpec(), _SELECTOR),
     ("quadruplet", "cpu"): Preset(_for_cpu(Schedule(3200, 16, 3e-3)), QuadrupletSpec()),
     ("quadruplet", "paper"): Preset(
         _as_published(epochs=500, learning_rate=0.01),

@@ -46,6 +46,8 @@ class Recipe:
     strangeness: float = 0.3
     # In torsos, how far movements are shifted from where they were shown.
     restyling: float = 0.0
+    # Scales how far into an action the networks are first asked to name it.
+    patience: float = 1.0
     # How much the networks are also taught the label at each step of a window.
     step_weight: float = 1.0
     # How much the video network is also taught where the arms are in each frame.

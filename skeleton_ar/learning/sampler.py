@@ -41,12 +41,14 @@ class Sample:
         return [take.crops[frame] for take, frame in frames if take.crops is not None]
 
 
-def label_at(segments: Sequence[Segment], time: float) -> str:
+def label_at(segments: Sequence[Segment], time: float, patience: float = 1.0) -> str:
     """`segments` are in order."""
     index = bisect_left(segments, time, key=lambda segment: segment.end)
     for segment in segments[index : index + 1]:
         if segment.start <= time:
-            onset = (time - segment.start) / min(segment.duration / _FULL_ONSET_SECONDS, 1)
+            onset = (
+                (time - segment.start) / patience / min(segment.duration / _FULL_ONSET_SECONDS, 1)
+            )
             if segment.label == IGNORE or onset >= _UNCERTAIN_SECONDS:
                 return segment.label
             return BACKGROUND if onset < _TOO_EARLY_SECONDS else IGNORE
@@ -60,9 +62,10 @@ class WindowSampler:
         manifest: Manifest,
         mirror: Mapping[str, str],
         action_chance: float,
+        patience: float = 1.0,
     ) -> None:
         self._takes, self._manifest, self._mirror = takes, manifest, mirror
-        self._action_chance = action_chance
+        self._action_chance, self._patience = action_chance, patience
         self._classes = {label: n for n, label in enumerate(manifest.labels)} | {IGNORE: UNLABELLED}
         self._cumulative_weights = np.cumsum([take.weight for take in takes])
         self._by_subject = defaultdict(list)
@@ -73,7 +76,7 @@ class WindowSampler:
         take, time, label = self._moment(rng)
         mirrored = bool(self._mirror) and rng.random() < 0.5
         window, frames = self._window(take, time, rng)
-        labels = [*(label_at(each.segments, each.times[frame]) for each, frame in frames), label]
+        labels = [*(label_at(t.segments, t.times[n], self._patience) for t, n in frames), label]
         swaps = self._mirror if mirrored else {}
         *steps, last = (self._classes[swaps.get(each, each)] for each in labels)
         return Sample(window, last, np.array(steps), mirrored, frames)
@@ -89,7 +92,7 @@ class WindowSampler:
             else:
                 time = rng.uniform(first, last + _TRAILING_SECONDS)
             # Past its end a take stays as it ended: at rest, or holding a pose.
-            label = label_at(take.segments, min(time, last))
+            label = label_at(take.segments, min(time, last), self._patience)
             if time >= first and label != IGNORE:
                 return take, time, label
         raise InputError(f"there is nothing to learn from: people are seen only in {IGNORE} time")

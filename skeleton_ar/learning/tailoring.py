@@ -14,10 +14,12 @@ from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
 from skeleton_ar.data.window import WindowSpec
 from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.specs import SelectorSpec
 
 _LONG_WINDOW = WindowSpec(seconds=3.2, stride_seconds=0.2)
 _LONG_ACTION_SECONDS = 3.2
 _SHORT_ACTION_SECONDS, _SHORT_LATE_SECONDS = 2.0, 0.25
+_FEW_EXAMPLES = 10  # a label, on average
 _HAND_TORSOS = 0.2
 _IN_VIEW_PERCENT = 80
 _TRIMS = (24, 16, 8)
@@ -33,6 +35,16 @@ def tailored(manifest: Manifest, takes: Sequence[Take]) -> Manifest:
     if np.median(seconds) < _SHORT_ACTION_SECONDS and are_clips(takes):
         thresholds = replace(thresholds, late_seconds=_SHORT_LATE_SECONDS)
     return replace(manifest, window=window, crop=crop, thresholds=thresholds)
+
+
+def sparing(selector: SelectorSpec) -> SelectorSpec:
+    """For few examples, which would otherwise be told apart by their performer's posture."""
+    return replace(selector, features=("position", "direction"), standardise=False)
+
+
+def are_few(takes: Sequence[Take]) -> bool:
+    counts = Counter(segment.label for take in takes for segment in take.segments)
+    return counts.total() <= _FEW_EXAMPLES * len(counts)
 
 
 def are_clips(takes: Sequence[Take]) -> bool:

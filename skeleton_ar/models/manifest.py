@@ -7,13 +7,14 @@ from typing import Any
 
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.core.joints import COCO_JOINTS, MIN_JOINT_SCORE
+from skeleton_ar.core.joints import COCO_JOINTS
 from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.features import feature_count, skeleton_features
 from skeleton_ar.data.window import Window, WindowSpec
+from skeleton_ar.models.migrations import migrated
 from skeleton_ar.models.specs import (
     ACTION_SPECS,
     ActionSpec,
@@ -23,7 +24,7 @@ from skeleton_ar.models.specs import (
     SkeletonSpec,
 )
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 ARCHITECTURES = tuple(ACTION_SPECS)
 PARTS = ("selector", "action", "segmenter")
 
@@ -68,7 +69,7 @@ class Manifest:
     @property
     def features(self) -> int:
         """How many numbers describe a skeleton."""
-        return feature_count(len(self.joints), self.layout.dimensions)
+        return feature_count(len(self.joints), self.layout.dimensions, self.selector.features)
 
     @property
     def clip_steps(self) -> list[int]:
@@ -78,7 +79,8 @@ class Manifest:
     def describe(self, window: Window) -> Floats:
         """The skeleton features that this model's networks take."""
         joints = [self.layout.names.index(name) for name in self.joints]
-        return skeleton_features(window, joints, self.selector.min_score, self.layout)
+        spec = self.selector
+        return skeleton_features(window, joints, spec.min_score, self.layout, spec.features)
 
     def require_input(self, layout: Layout, filmed: bool = True, part: str = "selector") -> None:
         """Refuse a recording that this part of the model can't use."""
@@ -91,8 +93,7 @@ class Manifest:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Manifest:
-        if stored["format_version"] == 1:
-            stored = _from_version_1(stored)
+        stored = migrated(stored)
         if stored["format_version"] != FORMAT_VERSION:
             raise InputError(
                 f"its format is version {stored['format_version']}, and this release reads "
@@ -108,22 +109,12 @@ class Manifest:
             joints=tuple(stored["joints"]),
             window=WindowSpec(**stored["window"]),
             crop=CropSpec(**stored["crop"]),
-            selector=SelectorSpec(**stored["selector"]),
+            selector=SelectorSpec(**_with_tuples(stored["selector"])),
             action=ACTION_SPECS[architecture](**_with_tuples(stored["action"])),
             segmenter=stored["segmenter"] and SegmenterSpec(**stored["segmenter"]),
             thresholds=Thresholds(**stored["thresholds"]),
             training=stored["training"],
         )
-
-
-def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 knew one kind of each network, so it didn't name these settings."""
-    action = {"frozen_stages": 0, "readout": "linear", **stored["action"]}
-    selector = {"min_score": MIN_JOINT_SCORE, "standardise": False, **stored["selector"]}
-    thresholds = {"late_seconds": 0.0, **stored["thresholds"]}
-    changed = {"selector": selector, "action": action, "thresholds": thresholds}
-    added = {"task": "actions", "layout": asdict(CAMERA_LAYOUT), "segmenter": None}
-    return stored | changed | added | {"format_version": 2}
 
 
 def _with_tuples(stored: dict[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.data.features import FEATURES, POSE_FEATURES
 from skeleton_ar.data.window import WindowSpec
 
 PATHWAYS = ("keyframe", "temporal", "skeleton")
@@ -17,6 +18,11 @@ class SelectorSpec:
     # Where a pose model guesses a hidden joint is mostly right. Beyond the picture, it scores 0.
     min_score: float = 0.01
     standardise: bool = True  # each feature, so that the head's small movements count too
+    features: tuple[str, ...] = POSE_FEATURES
+
+    def __post_init__(self) -> None:
+        if not self.features or set(self.features) - set(FEATURES):
+            raise InputError(f"features must be some of {FEATURES}, not {self.features}")
 
 
 @dataclass(frozen=True)

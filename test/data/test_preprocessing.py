@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 from skeleton_ar.core import joints
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.data.crops import PADDING, CropSpec, cut_crop
-from skeleton_ar.data.features import feature_count, skeleton_features
+from skeleton_ar.data.features import FEATURES, feature_count, skeleton_features
 from skeleton_ar.data.window import Window, WindowSpec
 from support.people import STANDING, gesture_take
 
-ALL = range(17)
+
+def features_of(window, kinds=FEATURES):
+    return skeleton_features(window, range(17), kinds=kinds)
 
 
 def window_at(seconds, fps=15):
@@ -34,17 +36,25 @@ def test_windows_hardly_depend_on_the_frame_rate():
 @given(zoom=st.floats(0.2, 10), shift=st.floats(-2000, 2000))
 def test_features_do_not_depend_on_place_or_distance(zoom, shift):
     window = window_at(2)
-    moved = skeleton_features(replace(window, keypoints=window.keypoints * zoom + shift), ALL)
-    assert moved.shape == (32, feature_count(17))
-    np.testing.assert_allclose(moved, skeleton_features(window, ALL), atol=1e-4)
+    moved = features_of(replace(window, keypoints=window.keypoints * zoom + shift))
+    assert moved.shape == (32, feature_count(17, 2, FEATURES))
+    np.testing.assert_allclose(moved, features_of(window), atol=1e-4)
 
 
 def test_features_ignore_where_a_hidden_joint_is_guessed():
     window = window_at(2)
     window.scores[:, joints.WRISTS] = 0
-    expected = skeleton_features(window, ALL)
+    expected = features_of(window)
     window.keypoints[:, joints.WRISTS] += 80
-    np.testing.assert_array_equal(skeleton_features(window, ALL), expected)
+    np.testing.assert_array_equal(features_of(window), expected)
+
+
+def test_directions_hardly_depend_on_reach_and_are_none_at_rest():
+    window = window_at(2.5)
+    small = replace(window, keypoints=(window.keypoints + STANDING) / 2)
+    usual, halved = (features_of(each, ["direction"]) for each in (window, small))
+    assert np.linalg.norm(halved - usual) < 0.2 * np.linalg.norm(usual)
+    assert not features_of(window_at(0), ["direction"]).any()
 
 
 def test_a_crop_is_centred_and_padded_beyond_the_image():
@@ -65,10 +75,8 @@ def test_a_wide_crop_is_not_stretched():
 
 def test_a_batch_of_windows_has_each_ones_features():
     windows = [window_at(1.5), window_at(2.5)]
-    together = skeleton_features(Window.stack(windows), ALL)
-    np.testing.assert_allclose(
-        together, [skeleton_features(each, ALL) for each in windows], atol=1e-6
-    )
+    together = features_of(Window.stack(windows))
+    np.testing.assert_allclose(together, [features_of(each) for each in windows], atol=1e-6)
 
 
 def test_walking_is_no_part_of_a_gesture():

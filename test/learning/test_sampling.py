@@ -33,6 +33,10 @@ def samples(mirror):
 def test_a_moment_has_its_actions_label_once_there_is_evidence():
     labels = [label_at([Segment("a", 1, 3)], time) for time in (0.5, 1.2, 1.5, 2, 3.1)]
     assert labels == ["background", "background", "ignore", "a", "background"]
+    assert [label_at([Segment("a", 1, 3)], 1.8, patience) for patience in (1, 1.3)] == [
+        "a",
+        "ignore",
+    ]
 
 
 def test_windows_are_labelled_by_their_latest_frame():

@@ -6,6 +6,8 @@ import pytest
 from skeleton_ar.core import joints
 from skeleton_ar.core.body import mirror_image
 from skeleton_ar.core.segment import Segment
+from skeleton_ar.data.features import FEATURES
+from skeleton_ar.learning.blueprint import Blueprint
 from skeleton_ar.learning.sidedness import mirror_labels
 from skeleton_ar.learning.tailoring import tailored
 from skeleton_ar.models.manifest import Manifest
@@ -56,6 +58,17 @@ def test_slow_actions_get_a_longer_window():
     quick, slow = ([replace(WAVE, segments=(Segment("a", 0, end),))] for end in (2, 5))
     assert tailored(MANIFEST, quick).window == MANIFEST.window
     assert tailored(MANIFEST, slow).window.seconds > MANIFEST.window.seconds
+
+
+def test_few_clips_get_few_features_unless_a_model_is_carried_on():
+    def features(count, **choices):
+        manifest = Blueprint("skeleton", **choices).manifest(
+            MANIFEST.labels, takes("a", 0, count=count)
+        )
+        return manifest.selector.features
+
+    assert (features(5), features(20)) == (("position", "direction"), FEATURES)
+    assert features(5, init=replace(MANIFEST, task="puzzles")) == MANIFEST.selector.features
 
 
 @pytest.mark.parametrize(("reach", "trim"), [(30, 24), (80, 8), (130, 0)])

@@ -10,8 +10,9 @@ import pytest
 import torch
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.data.trace import Trace
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output, write_model
-from skeleton_ar.models.networks import load_action, load_selector, save_model
+from skeleton_ar.models.networks import load_action, load_segmenter, load_selector, save_model
 from skeleton_ar.online.recognizer import Recognizer
 from support.people import gesture_take
 
@@ -50,6 +51,15 @@ def test_a_model_of_format_1_gives_the_logits_that_its_release_gave():
     assert recognizer.manifest.thresholds.late_seconds == 0
 
 
+def test_a_model_of_format_2_gives_the_logits_that_its_release_gave():
+    model, take = ModelFolder.open(Path(__file__).with_name("format_2")), gesture_take()
+    _, (seen,) = list(Recognizer.from_model(model).moments(take.replay()))[20]
+    assert seen.keyframes.logits == pytest.approx([0.453018, 0.187313, -0.036866], abs=1e-5)
+    movement = Trace(take.keypoints, take.scores, np.zeros((len(take.scores), 0))).movement()
+    steps = load_segmenter(model).eval()(torch.from_numpy(movement)[None])[0]
+    assert steps[0, :, 20].tolist() == pytest.approx([-0.4901, 0.4649, -0.9436], abs=1e-4)
+
+
 def test_cut_off_weights_are_refused(copy):
     (copy / "action.safetensors").write_bytes(b"\0" * 100)
     with pytest.raises(InputError, match="cut off"):
@@ -59,10 +69,11 @@ def test_cut_off_weights_are_refused(copy):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 3}, "upgrade skeleton_ar"),
+        ({"format_version": 4}, "upgrade skeleton_ar"),
         ({"architecture": "vit"}, "'vit'"),
         ({"window": {"steps": 30}}, "multiple of keyframes"),
         ({"action": {"pathways": ["temporal"]}}, "needs the first"),
+        ({"format_version": 3, "selector": {"features": ["aura"]}}, "features must be"),
         ({"task": "puzzles"}, "train --init"),
         ({"labels": ["background", "one"]}, "doesn't fit"),
         ({"thresholds": {"start_score": "high"}}, "start_score"),
