@@ -1,6 +1,7 @@
 """BlazePose (Bazarevsky and others, 2020) for several people, on LiteRT."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,12 +19,21 @@ from skeleton_ar.pose.region import Region
 
 COCO_LANDMARKS = [0, 2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28]
 _WANTED_LANDMARKS = [*COCO_LANDMARKS, 33, 34]  # the last two place the next region
+_FACE_LANDMARKS = COCO_LANDMARKS[:5]
 _OUTPUTS = 0, 1, 3, 2  # landmarks, presence, heat maps, and the mask that only training needs
 _SIZE = 256
 _HEATMAP_RADIUS = 3
 _SEARCH_SECONDS = 0.39
 _EMPTY_SEARCH_SECONDS = 0.26
 _SAME_PERSON_TORSOS = 0.35
+# Clutter often passes for a person, but leaves the face's heat maps dim. This maps 0.5 to 0.65.
+_FACE_HEAT_POWER = 0.62
+
+
+class _Fit(NamedTuple):
+    pose: Pose
+    next_region: Region
+    face_heat: float
 
 
 class BlazePose:
@@ -71,19 +81,20 @@ class BlazePose:
                 self.crowded = True
             # The detector's region is rough; a second look from the first pose settles it.
             elif rough := self._fit(image, detection.body):
-                self._admit(self._fit(image, rough[1]), poses)
+                fit = self._fit(image, rough.next_region)
+                if fit and fit.face_heat >= self._min_score**_FACE_HEAT_POWER:
+                    self._admit(fit, poses)
 
-    def _admit(self, fit: tuple[Pose, Region] | None, poses: list[Pose]) -> None:
+    def _admit(self, fit: _Fit | None, poses: list[Pose]) -> None:
         """Keep a pose, unless its region has slid onto somebody who is already followed."""
         if fit is None:
             return
-        pose, next_region = fit
-        centre = body_centre(pose.keypoints)
+        centre = body_centre(fit.pose.keypoints)
         if not any(_near(centre, body_centre(other.keypoints), other) for other in poses):
-            poses.append(pose)
-            self._regions.append(next_region)
+            poses.append(fit.pose)
+            self._regions.append(fit.next_region)
 
-    def _fit(self, image: Pixels, region: Region) -> tuple[Pose, Region] | None:
+    def _fit(self, image: Pixels, region: Region) -> _Fit | None:
         picture = region.cut(image, _SIZE, cv2.BORDER_REPLICATE)
         landmarks, presence, heatmaps, *mask = self._landmarker(picture)
         if presence[0] < self._min_score:
@@ -96,7 +107,8 @@ class BlazePose:
         inside = ((keypoints >= 0) & (keypoints < image.shape[1::-1])).all(axis=1)
         scores = sigmoid(landmarks[COCO_LANDMARKS, 3]) * inside
         silhouette = Silhouette(mask[0], region.to_image(_SIZE)) if mask else None
-        return Pose(keypoints, scores, silhouette), Region.around_body(hips, above_head)
+        heat = float(sigmoid(heatmaps[..., _FACE_LANDMARKS].max(axis=(0, 1))).mean())
+        return _Fit(Pose(keypoints, scores, silhouette), Region.around_body(hips, above_head), heat)
 
 
 def _near(first: Floats, second: Floats, pose: Pose) -> bool:

@@ -1,9 +1,11 @@
+import cv2
 import numpy as np
 import pytest
 
 from skeleton_ar.core import joints
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
+from skeleton_ar.io.video import read_video
 from skeleton_ar.pose.backends import create_estimator
 from skeleton_ar.pose.blazepose_weights import DETECTOR, LANDMARKER, blazepose_weights
 from skeleton_ar.pose.people_finder import PeopleFinder
@@ -15,6 +17,13 @@ ARMS = [*joints.SHOULDERS, *joints.ELBOWS, *joints.WRISTS]
 
 def test_an_empty_room_has_nobody(blazepose):
     assert not len(PeopleFinder(blazepose).find(Frame(0, empty_room())).tracks)
+
+
+def test_a_cluttered_shelf_is_nobody(blazepose, data):
+    finder = PeopleFinder(blazepose)
+    for frame in read_video(data / "gestures/clips/test/clap/s2_t1.mp4"):
+        shelf = cv2.resize(frame.image[150:300, :200], (640, 480))
+        assert not len(finder.find(Frame(frame.stamp, shelf)).tracks)
 
 
 def test_two_people_are_found_where_they_are_drawn_and_keep_their_tracks(blazepose):
