@@ -1,7 +1,5 @@
-import resource
 import signal
 import time
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +13,7 @@ from skeleton_ar.core.stamps import to_stamp
 from skeleton_ar.io.video import read_video
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.ros.messages import image_message, make_header
-from support.processes import started
+from support.processes import disk_with, started
 
 
 @pytest.fixture
@@ -82,9 +80,8 @@ def test_ctrl_c_keeps_the_take_from_a_topic(tmp_path):
 @pytest.mark.parametrize("room", [0, 20_000])
 def test_a_full_disk_is_an_error_that_leaves_earlier_takes_whole(swipe_and_wave, tmp_path, room):
     (earlier := tmp_path / "take-001.mp4").write_bytes(b"an earlier take")
-    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
     arguments = "record", "--into", tmp_path, "--source", swipe_and_wave[0]
-    with started("skeleton-ar", *arguments, preexec_fn=limit) as record:
+    with started("skeleton-ar", *arguments, preexec_fn=disk_with(room)) as record:
         _, log = record.communicate()
     assert (record.returncode, "too large" in log) == (2, True), log
     assert (list(tmp_path.iterdir()), earlier.read_bytes()) == ([earlier], b"an earlier take")

@@ -1,9 +1,11 @@
 import json
+import shutil
 
 import pytest
 
 from skeleton_ar.io.label_table import read_label_table
-from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder
+from support.processes import disk_with, started
 from support.skeleton_files import save_performance
 
 ORDER = ["clap", "wave", "swipe_left", "wave"]
@@ -45,6 +47,17 @@ def test_a_mislabelled_take_is_pointed_out(command, tmp_path, caplog):
     assert "clap as swipe_left (1×)" in caplog.text
     assert "Takes that look wrong: 1" in caplog.text
     assert "odd.npz, at " in caplog.text
+
+
+@pytest.mark.timeout(120)
+@pytest.mark.parametrize("room", [500, 100_000], ids=["curves", "checkpoint"])
+def test_a_full_disk_ends_training_and_leaves_the_earlier_model_whole(tmp_path, room):
+    model = shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
+    train = "train", timed_table(tmp_path / "t.csv", [0]), "-o", model, "--effort", "0.05"
+    with started("skeleton-ar", *train, preexec_fn=disk_with(room)) as training:
+        _, log = training.communicate()
+    assert (training.returncode, "too large" in log) == (2, True), log
+    assert ModelFolder.open(model).hash == ModelFolder.open().hash
 
 
 @pytest.mark.parametrize(

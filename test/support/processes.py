@@ -1,9 +1,11 @@
 import os
+import resource
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 
@@ -30,6 +32,11 @@ def started(name, *arguments, **options):
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def disk_with(room):
+    """A `preexec_fn` after which no file grows past that many bytes."""
+    return partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
 
 
 def read_until(stream, text):
