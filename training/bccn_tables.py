@@ -3,7 +3,6 @@
 Start a copy for each core. Run it again after an interruption, and it carries on.
 """
 
-from dataclasses import replace
 from functools import cached_property, partial
 
 import safetensors.torch
@@ -18,7 +17,6 @@ from skeleton_ar.models.action_network import ActionNetwork
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.networks import build_selector
 from skeleton_ar.models.selector import Selector
-from skeleton_ar.models.specs import SelectorSpec
 from skeleton_ar.models.variants import VARIANTS, Variant
 from training.bccn_report import KEYFRAME_COUNTS, write_report
 from training.cost import action_cost
@@ -34,9 +32,7 @@ class Rows:
     def __init__(self, experiments: Experiments) -> None:
         self._experiments = experiments
         self._takes = experiments.takes("train")
-        manifest = Blueprint().manifest(experiments.labels, self._takes)
-        # Without directions, as in the tables of docs/bccn.md.
-        self._manifest = replace(manifest, selector=SelectorSpec())
+        self._manifest = experiments.manifest("bccn")
         self._recipe: Recipe = Blueprint().preset.recipe(self._takes)
 
     def variant(self, name: str) -> Result:

@@ -23,6 +23,7 @@ from skeleton_ar.data.extraction import FootageCache
 from skeleton_ar.data.take import Take, load_takes
 from skeleton_ar.evaluation.trials import forced_choices
 from skeleton_ar.io.cache import replacing
+from skeleton_ar.learning.blueprint import Blueprint
 from skeleton_ar.learning.loop import Draw, Loop
 from skeleton_ar.learning.objectives import Objective
 from skeleton_ar.learning.recipe import Schedule
@@ -32,6 +33,7 @@ from skeleton_ar.learning.workspace import Workspace
 from skeleton_ar.models.action_network import ActionNetwork
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.selector import Selector
+from skeleton_ar.models.specs import SelectorSpec
 from skeleton_ar.online.recognizer import Recognizer
 from skeleton_ar.pose.settings import PoseSettings
 
@@ -67,6 +69,11 @@ class Experiments:
     @property
     def labels(self) -> tuple[str, ...]:
         return (BACKGROUND, *sorted({take.segments[0].label for take in self.takes("train")}))
+
+    def manifest(self, architecture: str) -> Manifest:
+        """The tables' selector takes no directions."""
+        manifest = Blueprint(architecture).manifest(self.labels, self.takes("train"))
+        return replace(manifest, selector=SelectorSpec())
 
     def results(self, runs: Mapping[str, Callable[[], Result]]) -> dict[str, Result] | None:
         """Do the runs that are neither done nor in hand. None while another copy has some left."""

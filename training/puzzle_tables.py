@@ -15,7 +15,6 @@ from torch import nn
 from skeleton_ar.data.crops import CropSpec
 from skeleton_ar.data.take import Take
 from skeleton_ar.learning.batches import SkeletonBatches, VideoBatches
-from skeleton_ar.learning.blueprint import Blueprint
 from skeleton_ar.learning.objectives import ActionObjective, SelectorObjective
 from skeleton_ar.learning.presets import PUBLISHED_PUZZLES
 from skeleton_ar.learning.pretrainer import PuzzleBatches, PuzzleObjective, solved
@@ -72,7 +71,7 @@ def puzzle_runs() -> dict[str, PuzzleRun]:
 class Runs:
     def __init__(self, experiments: Experiments) -> None:
         self._experiments = experiments
-        manifest = Blueprint("quadruplet").manifest(experiments.labels, experiments.takes("train"))
+        manifest = experiments.manifest("quadruplet")
         # The paper's four images are drawn at random, so no selector has to learn the labels.
         self._manifest = replace(manifest, window=replace(manifest.window, choice="random"))
 

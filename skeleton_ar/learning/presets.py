@@ -68,6 +68,12 @@ def _for_skeletons(takes: Sequence[Take]) -> Recipe:
     return replace(recipe, selector=selector, final_share=0.3, patience=_CLIP_PATIENCE)
 
 
+def _for_quadruplets(takes: Sequence[Take]) -> Recipe:
+    """It starts without ImageNet's help, so it needs more variety, and four telling frames."""
+    recipe = _for_cpu(Schedule(4800, 16, 3e-3))(takes)
+    return replace(recipe, strangeness=0.7, patience=_CLIP_PATIENCE if are_clips(takes) else 1)
+
+
 def expected_minutes(recipe: Recipe) -> int:
     seconds = sum(getattr(recipe, part).steps * each for part, each in _SECONDS_A_STEP.items())
     return math.ceil(seconds * (1 + recipe.final_share) / 60)
@@ -104,7 +110,7 @@ PRESETS = {
         CropSpec(pixels=120, aspect=178 / 120),
     ),
     ("skeleton", "cpu"): Preset(_for_skeletons, SkeletonSpec(), _SELECTOR),
-    ("quadruplet", "cpu"): Preset(_for_cpu(Schedule(3200, 16, 3e-3)), QuadrupletSpec()),
+    ("quadruplet", "cpu"): Preset(_for_quadruplets, QuadrupletSpec(), _SELECTOR),
     ("quadruplet", "paper"): Preset(
         _as_published(epochs=500, learning_rate=0.01),
         _PUBLISHED_SIAMESE,

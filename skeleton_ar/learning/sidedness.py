@@ -14,8 +14,10 @@ from skeleton_ar.data.window import interpolate
 
 _STEPS = 8
 _MIN_EXAMPLES = 20  # of each label; fewer can't show that a side doesn't matter
+# A side doesn't matter once this many of an action's takes, and this share, show the other.
+_OTHER_SIDE_TAKES, _OTHER_SIDE_SHARE = 3, 0.04
 # Leanings run from -1, where all takes differ from their mirror images one way, to 1.
-_ONE_SIDED, _OPPOSED = 0.85, 0.5
+_OPPOSED = 0.6
 
 
 def mirror_labels(takes: Sequence[Take]) -> dict[str, str]:
@@ -34,7 +36,10 @@ def mirror_labels(takes: Sequence[Take]) -> dict[str, str]:
         return {}
     leanings = np.stack([np.mean(each, axis=0) for each in signs.values()])
     opposed = np.minimum(leanings.max(axis=0), -leanings.min(axis=0))
-    if np.abs(leanings).max() > _ONE_SIDED or opposed.max() > _OPPOSED:
+    counts = np.array([len(each) for each in signs.values()])
+    other_side = (counts * (1 - np.abs(leanings).max(axis=1)) / 2).round()
+    one_sided = other_side < np.maximum(_OTHER_SIDE_TAKES, _OTHER_SIDE_SHARE * counts)
+    if one_sided.any() or opposed.max() > _OPPOSED:
         return {}
     return {label: label for label in signs}
 

@@ -33,12 +33,14 @@ def takes(label, mirrored_share, keypoints=WAVE.keypoints, count=24):
 
 def test_actions_shown_on_both_sides_are_mirrored():
     assert mirror_labels(takes("wave", 0.4)) == {"wave": "wave"}
+    assert mirror_labels(takes("wave", 0.05, count=72))  # a few left-handers show it
 
 
 @pytest.mark.parametrize(
     "data",
     [
         takes("wave", 0),
+        takes("wave", 0.05),
         takes("wave", 0.5, count=6),
         takes("left", 1) + takes("right", 0),
         takes("mostly left", 0.85) + takes("mostly right", 0.15),
