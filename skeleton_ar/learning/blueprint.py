@@ -11,7 +11,7 @@ from skeleton_ar.core.layout import CAMERA_LAYOUT, Layout
 from skeleton_ar.data.take import Take
 from skeleton_ar.data.window import CHOICES
 from skeleton_ar.learning.presets import PRESETS, Preset
-from skeleton_ar.learning.tailoring import are_clips, are_few, sparing, tailored
+from skeleton_ar.learning.tailoring import are_clips, for_clips, tailored
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.specs import QuadrupletSpec
 from skeleton_ar.models.variants import VARIANTS
@@ -62,8 +62,8 @@ class Blueprint:
             manifest = replace(manifest, selector=init.selector, joints=init.joints, window=window)
         if takes and self.size == "cpu" and (init is None or init.task == "puzzles"):
             manifest = tailored(manifest, takes)
-            if init is None and are_few(takes) and are_clips(takes):
-                manifest = replace(manifest, selector=sparing(manifest.selector))
+            if init is None and are_clips(takes):
+                manifest = replace(manifest, selector=for_clips(manifest.selector, takes))
         if self.variant:
             manifest = VARIANTS[self.variant].applied_to(manifest)
         if isinstance(spec := manifest.action, QuadrupletSpec):

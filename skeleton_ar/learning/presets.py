@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from skeleton_ar.data.crops import CropSpec
-from skeleton_ar.data.features import FEATURES
 from skeleton_ar.data.take import Take
 from skeleton_ar.learning.puzzles import PuzzleSpec
 from skeleton_ar.learning.recipe import PuzzleRecipe, Recipe, Schedule
@@ -26,7 +25,6 @@ _FULL_LENGTH_TAKES = 500
 _SHORTEST_SHARE = 0.25
 _MOST_SKELETON_STEPS = 1400
 _RESTYLING, _CLIP_PATIENCE = 0.35, 1.3
-_SELECTOR = SelectorSpec(features=FEATURES)
 _SECONDS_A_STEP = {"selector": 0.06, "action": 0.55}  # of the CPU's BCCN, on one core
 
 
@@ -102,15 +100,15 @@ _PUBLISHED_SIAMESE = QuadrupletSpec(
 )
 
 PRESETS = {
-    ("bccn", "cpu"): Preset(_for_cpu(Recipe.action), BccnSpec(), _SELECTOR),
+    ("bccn", "cpu"): Preset(_for_cpu(Recipe.action), BccnSpec()),
     ("bccn", "paper"): Preset(
         _as_published(epochs=150, learning_rate=0.02),
         _SLOWFAST_R50,
         SelectorSpec(embedding=512, hidden=1024, key=512),
         CropSpec(pixels=120, aspect=178 / 120),
     ),
-    ("skeleton", "cpu"): Preset(_for_skeletons, SkeletonSpec(), _SELECTOR),
-    ("quadruplet", "cpu"): Preset(_for_quadruplets, QuadrupletSpec(), _SELECTOR),
+    ("skeleton", "cpu"): Preset(_for_skeletons, SkeletonSpec()),
+    ("quadruplet", "cpu"): Preset(_for_quadruplets, QuadrupletSpec()),
     ("quadruplet", "paper"): Preset(
         _as_published(epochs=500, learning_rate=0.01),
         _PUBLISHED_SIAMESE,

@@ -11,6 +11,7 @@ from skeleton_ar.core import joints
 from skeleton_ar.core.layout import CAMERA_LAYOUT
 from skeleton_ar.core.segment import IGNORE
 from skeleton_ar.data.crops import CropSpec
+from skeleton_ar.data.features import FEATURES
 from skeleton_ar.data.take import Take
 from skeleton_ar.data.window import WindowSpec
 from skeleton_ar.models.manifest import Manifest
@@ -37,9 +38,11 @@ def tailored(manifest: Manifest, takes: Sequence[Take]) -> Manifest:
     return replace(manifest, window=window, crop=crop, thresholds=thresholds)
 
 
-def sparing(selector: SelectorSpec) -> SelectorSpec:
-    """For few examples, which would otherwise be told apart by their performer's posture."""
-    return replace(selector, features=("position", "direction"), standardise=False)
+def for_clips(selector: SelectorSpec, takes: Sequence[Take]) -> SelectorSpec:
+    """With directions. A few clips get little else, or their performer's posture would decide."""
+    if are_few(takes):
+        return replace(selector, features=("position", "direction"), standardise=False)
+    return replace(selector, features=FEATURES)
 
 
 def are_few(takes: Sequence[Take]) -> bool:
