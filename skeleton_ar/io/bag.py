@@ -35,7 +35,6 @@ class Bag:
         if not path.exists():
             raise InputError("no such file")
         self._parts = bag_parts(path)
-        self._ros1 = self._parts[0].suffix.lower() == ".bag"
 
     def topics(self, *kinds: str) -> list[str]:
         """Those with messages of these types, such as sensor_msgs/msg/Image."""
@@ -44,17 +43,11 @@ class Bag:
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, Stamp, Any]]:
         """Each one's topic, time of arrival, and content."""
-        for part in self._parts:
-            with _opened(_Part.at(part)) as reader:
+        for part in map(_Part.at, self._parts):
+            with _opened(part) as reader:
                 wanted = [each for each in reader.connections if each.topic in topics]
                 for connection, arrival, raw in reader.messages(wanted) if wanted else ():
-                    yield connection.topic, arrival, self._parsed(raw, connection.msgtype)
-
-    def _parsed(self, raw: bytes, kind: str) -> Any:
-        if self._ros1:
-            return typestore(Stores.ROS1_NOETIC).deserialize_ros1(raw, kind)
-        whole = zstd.decompress(raw) if raw[:4] == _ZSTD_MAGIC else raw
-        return typestore(Stores.ROS2_HUMBLE).deserialize_cdr(whole, kind)
+                    yield connection.topic, arrival, part.parsed(raw, connection.msgtype)
 
 
 @dataclass(frozen=True)
@@ -74,6 +67,16 @@ class _Part:
         """rosbags puts a name into a URI as it is."""
         return "part" + Path(self.path.name.lower().removesuffix(".zstd")).suffix
 
+    @property
+    def is_ros1(self) -> bool:
+        return self.path.suffix.lower() == ".bag"
+
+    def parsed(self, raw: bytes, kind: str) -> Any:
+        if self.is_ros1:
+            return typestore(Stores.ROS1_NOETIC).deserialize_ros1(raw, kind)
+        whole = zstd.decompress(raw) if raw[:4] == _ZSTD_MAGIC else raw
+        return typestore(Stores.ROS2_HUMBLE).deserialize_cdr(whole, kind)
+
 
 @cache
 def _listing(part: _Part) -> list[tuple[str, str]]:
@@ -84,15 +87,14 @@ def _listing(part: _Part) -> list[tuple[str, str]]:
 
 @contextmanager
 def _opened(part: _Part) -> Iterator[Any]:
-    ros1 = part.plain_name.endswith(".bag")
     try:
         unpacked = _Unpacked(part)
-        with (rosbag1 if ros1 else rosbag2).Reader(unpacked.path) as reader:
+        with (rosbag1 if part.is_ros1 else rosbag2).Reader(unpacked.path) as reader:
             yield reader
     except OSError:
         raise
     except Exception as error:  # damage shows as whatever error a parser meets first
-        mend = "rosbag reindex" if ros1 else "mcap recover or sqlite3 .recover"
+        mend = "rosbag reindex" if part.is_ros1 else "mcap recover or sqlite3 .recover"
         raise InputError(
             f"{part.path.name} is cut off, damaged or no bag ({error}); {mend} may mend it"
         ) from None
