@@ -23,11 +23,12 @@ def empty_room_takes(table: Path) -> list[Take]:
             continue
         images = {frame.stamp: frame.image for frame in example.recording.frames()}
         middle = images[0].shape[1] / 2
-        aside = (np.sign(middle - take.poses.keypoints[..., 0].mean()), 0, 0)
+        aside = np.sign(middle - take.poses.keypoints[..., 0].mean())
         framer, crops = CropFramer(spec), []
         for person, _ in take.replay():
-            (square,) = framer.squares(person)
-            crop = cut_crop(images[person.stamp], square + np.multiply(aside, square[2]), spec)
-            crops.append(np.dstack([crop, cut_mask(None, square, spec)]))
+            (framing,) = framer.framings(person)
+            beside = framing._replace(x=framing.x + aside * framing.height)
+            crop = cut_crop(images[person.stamp], beside, spec)
+            crops.append(np.dstack([crop, cut_mask(None, framing, spec)]))
         takes.append(replace(take, crops=np.stack(crops)))
     return takes

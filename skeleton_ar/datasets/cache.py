@@ -87,7 +87,7 @@ class ExtractionCache:
         frames, crop = self._until_interrupted(video.frames()), self._crop
         key = hashlib.sha256(repr((self._digest(video.resolved()), self._settings)).encode())
         folder, name = cache_folder("extracted"), key.hexdigest()[:32]
-        path = folder / f"{name} {crop and (crop.size, crop.torsos)}.npz"
+        path = folder / f"{name} {crop and (crop.size, crop.torsos, crop.on_hand)}.npz"
         # Whoever needs no crops can do with any.
         usable = itertools.chain([path], () if crop else folder.glob(f"{name} *"))
         if cached := next(filter(is_cached, usable), None):

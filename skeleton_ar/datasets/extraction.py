@@ -32,11 +32,11 @@ def extract(
             continue
         else:  # the finder doubts the first frame after a gap, but its time and looks count
             people = Skeletons.empty(frame.stamp, estimator.layout)
-        for row, square in enumerate(framer.squares(people)):
+        for row, framing in enumerate(framer.framings(people)):
             tracks[track := int(people.tracks[row])].append(_pose(people, row))
             if crop:
-                mask = cut_mask(finder.poses[row].silhouette, square, crop)
-                crops[track].append(np.dstack([cut_crop(frame.image, square, crop), mask]))
+                mask = cut_mask(finder.poses[row].silhouette, framing, crop)
+                crops[track].append(np.dstack([cut_crop(frame.image, framing, crop), mask]))
         if (tick := tick_at(frame.stamp)) > ticks[-1]:
             ticks.append(tick)
             performer.append(pose := _performer(people, performer[-1:]))

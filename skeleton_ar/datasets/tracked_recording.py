@@ -33,7 +33,7 @@ class TrackedRecording:
         """In place, and as the live graph does."""
         framer = CropFramer(spec)
         for people, crops in self._sightings():
-            draw_overlays(crops, framer.squares(people), people, spec)
+            draw_overlays(crops, framer.framings(people), people, spec)
 
     def _sightings(self) -> Iterator[tuple[Skeletons, list[Pixels]]]:
         present = defaultdict(list)

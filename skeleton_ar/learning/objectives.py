@@ -20,6 +20,7 @@ class Objective(nn.Module):
     """Called with a batch, it gives the `loss` and whatever else is worth a curve."""
 
     light = False  # whether drawing a batch takes about as long as learning from it
+    heavy = False  # whether large products of matrices take most of its time
 
     def rate_factor(self, parameter: str) -> float:
         """Scales the learning rate of the parameter with this name."""
@@ -72,6 +73,8 @@ class JointFinder(nn.Module):
 
 
 class ActionObjective(Objective):
+    heavy = True
+
     def __init__(self, network: ActionNetwork, config: Loss) -> None:
         super().__init__()
         self.network = network

@@ -36,6 +36,8 @@ def augment_video(
     if view.randomised and rng.random() < 0.3:
         image = cv2.GaussianBlur(image, (5, 5), rng.uniform(0.4, 1.2))
     frames = _relight(image, rng).reshape(-1, height, width, 3)
+    if spec.on_hand:  # which shows a right hand, whichever acts
+        return _reframe(frames, False, rng)
     frames[:, round(min(height / 2 + view.bottom * spec.pixels / spec.torsos, height)) :] = PADDING
     return _reframe(frames, view.mirrored, rng)
 

@@ -67,6 +67,16 @@ def use_of_hands(examples_per_action: float) -> Layer:
     return Layer(reason, {"model.selector.hands": enough}, from_data=True)
 
 
+def crop_on_hand(config: TrainingConfig) -> Layer:
+    """Decided before extraction too. The papers' sizes and the puzzles need the whole body."""
+    model, plain = config.model, config.preset == "cpu" and not config.puzzles
+    if not (plain and model.selector.hands and model.sees_video):
+        return Layer("", {})
+    crop = {"on_hand": True, "pixels": 80, "torsos": 1.25}
+    reason = "the skeleton has the arms, so the pictures show the acting hand"
+    return Layer(reason, {"model.crop": crop, "loss.joint_weight": 0})
+
+
 def _length(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     share = min(max((count := len(data.durations)) / _FULL_LENGTH_EXAMPLES, 0.25), 1)
     selector, action = (each.scaled(share).iterations for each in (config.selector, config.action))
@@ -105,7 +115,7 @@ def _window(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
 
 def _crop(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     reaches, crop = [np.zeros(0)], config.model.crop
-    for take in data.takes if config.model.sees_video else ():
+    for take in data.takes if config.model.sees_video and not crop.on_hand else ():
         times, wrists = take.poses.times, take.poses.relative()[:, take.poses.layout.find("wrists")]
         # Sideways and upwards only, since hands that hang down do nothing.
         reach = np.maximum(np.abs(wrists[..., 0]), -wrists[..., 1]).max(axis=1)

@@ -1,6 +1,7 @@
 """One iteration of gradient descent."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -12,7 +13,7 @@ from skeleton_ar.learning.objectives import Objective
 
 
 class Updater:
-    """Uses mixed precision on CUDA."""
+    """Uses mixed precision on CUDA and, for a heavy network, on a CPU that has bfloat16."""
 
     def __init__(
         self, objective: Objective, schedule: Schedule, context: DistributedContext
@@ -21,6 +22,9 @@ class Updater:
         self._shared = context.synchronised(objective)
         self._optimizer = _optimizer(objective, schedule)
         self._scaler = torch.GradScaler(enabled=context.device != "cpu")
+        self._precision = torch.autocast("cuda", torch.float16, self._scaler.is_enabled())
+        if context.device == "cpu" and objective.heavy and _has_bfloat16():
+            self._precision = torch.autocast("cpu", torch.bfloat16)
 
     def update(self, iteration: int, batch: tuple[Tensor, ...]) -> dict[str, float]:
         """What the objective measured on this batch, and the learning rate."""
@@ -28,7 +32,7 @@ class Updater:
         rate = min(progress / self._schedule.warm_up_share, (1 + math.cos(math.pi * progress)) / 2)
         for group in self._optimizer.param_groups:
             group["lr"] = group["peak"] * rate
-        with torch.autocast("cuda", torch.float16, enabled=self._scaler.is_enabled()):
+        with self._precision:
             measures = self._shared(*batch)
         self._optimizer.zero_grad()
         self._scaler.scale(measures["loss"]).backward()
@@ -49,6 +53,11 @@ class Updater:
 
     def _parts(self) -> dict[str, Any]:
         return {"weights": self._objective, "optimizer": self._optimizer, "scaler": self._scaler}
+
+
+def _has_bfloat16() -> bool:
+    """Elsewhere torch emulates it, slowly."""
+    return "avx512_bf16" in Path("/proc/cpuinfo").read_text()
 
 
 def _optimizer(objective: Objective, schedule: Schedule) -> torch.optim.Optimizer:
