@@ -15,7 +15,13 @@ setup(
     python_requires=">=3.10",
     packages=find_packages(include=["skeleton_ar*"]),
     package_data={
-        "skeleton_ar": ["py.typed", "models/gestures/*", "evaluation/*.html", "ros/*.xml"]
+        "skeleton_ar": [
+            "py.typed",
+            "models/gestures/*",
+            "models/matching/*.safetensors",
+            "evaluation/*.html",
+            "ros/*.xml",
+        ]
     },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/skeleton_ar"]),

@@ -18,7 +18,7 @@ from skeleton_ar.datasets.take import Take, locate_action
 from skeleton_ar.features.crops import CropSpec
 from skeleton_ar.synthetic.figure import Figure, random_colour, turned
 from skeleton_ar.synthetic.gestures import GESTURES, Movement
-from skeleton_ar.synthetic.hand_path import HANGING, RATE, HandPath
+from skeleton_ar.synthetic.limb_path import HANGING, RATE, LimbPath
 from skeleton_ar.synthetic.takes import drawn_take
 from training.kinect_takes import kinect_clips
 
@@ -55,7 +55,7 @@ def _recorded_movement(label: str, stamps: Ints, points: Floats) -> Movement:
         np.column_stack([np.interp(times, stamps / SECOND, axis) for axis in path.T])
         for path in (wrists[:, 1] * (-1, 1, 1), wrists[:, 0])
     )
-    return Movement(HandPath.through(right), HandPath.through(left))
+    return Movement(LimbPath.through(right), LimbPath.through(left))
 
 
 def _restyled(movement: Movement, rng: Generator) -> Movement:
@@ -69,4 +69,4 @@ def _restyled(movement: Movement, rng: Generator) -> Movement:
     size = np.exp(rng.uniform(*np.log(_SIZES)))
     changed = middle + (path - middle) * (size, rng.uniform(0.8, 1.3), 1) + rng.normal(0, 0.12, 3)
     changed = _SHOULDER + turned(changed - _SHOULDER, rng.normal(0, 0.4))
-    return replace(movement, right=HandPath.through(path + (changed - path) * raised))
+    return replace(movement, right=LimbPath.through(path + (changed - path) * raised))

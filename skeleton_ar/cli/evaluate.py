@@ -10,6 +10,7 @@ from pathlib import Path
 from skeleton_ar.cli import options
 from skeleton_ar.cli.gates import add_gates, check_gates, passes_gates
 from skeleton_ar.core.errors import InputError, about
+from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.datasets.cache import ExtractionCache
 from skeleton_ar.datasets.dataset import Dataset
 from skeleton_ar.evaluation import trials
@@ -46,6 +47,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--outputs", type=Path, help="Bags that live saves, and recorded reads")
     options.add_options(parser, OVERWRITE)
     parser.add_argument("--events-topic", default="", help="Of a bag that has several")
+    parser.add_argument(
+        "--untaught",
+        choices=[BACKGROUND],
+        help="Count labels that the model doesn't know as background, and so as false events",
+    )
     parser.add_argument("--json", action="store_true", help="Print the scores as JSON")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="Save a page of results")
     add_gates(parser)
@@ -57,6 +63,8 @@ def execute(arguments: Namespace) -> int:
     part = _PARTS[arguments.mode]
     model = ModelFolder.open(arguments.model, needs=part) if part else None
     truth = read_truth(arguments.dataset, arguments.topic, arguments.events_topic)
+    if model and arguments.untaught:
+        truth = truth.knowing(model.manifest.labels)
     dataset = truth.dataset(model.manifest.labels if model else (), arguments.topic)
     dataset = dataset.mounted(options.mounting(arguments))
     inputs = [arguments.dataset, *(example.recording.path for example in dataset.examples)]
@@ -100,6 +108,8 @@ def _check_options(arguments: Namespace) -> None:
         options.require_rclpy()
     elif arguments.rate != RATE.default:
         raise InputError("--rate is for --mode live")
+    if arguments.untaught and arguments.mode == "recorded":
+        raise InputError("--untaught needs a model, and --mode recorded runs none")
     if arguments.outputs and arguments.mode not in ("live", "recorded"):
         raise InputError("--outputs is for --mode live and --mode recorded")
     if arguments.mode == "recorded" and is_bag(arguments.dataset) and not arguments.outputs:
@@ -112,7 +122,8 @@ def _check_fit(model: ModelFolder, part: str, dataset: Dataset, where: Path) -> 
         manifest.require_input(layout, all(dataset.filmed), part)
     if unknown := sorted(set(dataset.actions) - set(manifest.labels)):
         raise InputError(
-            f"the model doesn't know {unknown}; its labels are {list(manifest.labels)}"
+            f"the model doesn't know {unknown}; its labels are {list(manifest.labels)}. "
+            "To count false events on them, give --untaught background"
         )
 
 
@@ -126,7 +137,7 @@ def _outcomes(
     if arguments.mode == "live":
         return _live(arguments, dataset)
     pose = options.pose_settings(arguments, model)
-    cropped = arguments.mode == "online" and model.manifest.sees_video
+    cropped = arguments.mode == "online" and "action" in model.manifest.parts
     cache = ExtractionCache(pose, model.manifest.crop if cropped else None)
     if arguments.mode == "offline":
         return trials.offline(dataset, model, pose.device, cache)

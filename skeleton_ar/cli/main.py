@@ -17,6 +17,7 @@ from skeleton_ar.system.urls import is_url, without_secrets
 _COMMANDS = (
     "run",
     "recognize",
+    "teach",
     "record",
     "skeletons",
     "train",

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -40,6 +41,10 @@ def mounting(arguments: Namespace) -> Mounting:
 def pose_settings(arguments: Namespace, model: "ModelFolder | None" = None) -> PoseSettings:
     given = PoseSettings.from_options(vars(arguments))
     return model.suited(given) if model else given.resolved()
+
+
+def teaching_poses(arguments: Namespace, base: "ModelFolder | None") -> PoseSettings:
+    return replace(pose_settings(arguments, base), hands=True)
 
 
 def require_rclpy() -> None:

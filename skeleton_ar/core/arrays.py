@@ -17,6 +17,17 @@ def length(vectors: Floats) -> Floats:
     return np.sqrt(sum(vectors[..., axis] ** 2 for axis in range(vectors.shape[-1])))
 
 
+def unit(vectors: Floats, softness: float = 1e-6) -> Floats:
+    """Along the last axis. Vectors about as short as `softness` fade."""
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + softness)
+
+
+def trailing_average(values: Floats, count: int) -> Floats:
+    """Along the first axis, of each value and those before it. The first stands in for earlier."""
+    sums = np.cumsum(np.concatenate([values[:1].repeat(count, axis=0), values]), 0, float)
+    return ((sums[count:] - sums[:-count]) / count).astype(np.float32)
+
+
 def moving_average(values: Floats, count: int) -> Floats:
     """Along the last axis, centred. Near the ends, it takes in fewer values."""
     steps = np.arange(values.shape[-1])

@@ -13,3 +13,4 @@ class Keyframes:
     attention: Floats  # per tick; sums to 1
     chosen: Flags  # per tick; true for the keyframes
     logits: Floats  # per class, from the skeleton alone
+    lead_seconds: float = 0.0  # how long a taught action has gone on; 0 without one

@@ -9,17 +9,18 @@ from typing import Protocol
 
 import numpy as np
 
-from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.arrays import Floats, Pixels, length
 from skeleton_ar.core.joints import MIN_JOINT_SCORE
 from skeleton_ar.core.poses import PoseSequence
 from skeleton_ar.core.segment import BACKGROUND, IGNORE, Segment
 from skeleton_ar.core.time.pauses import kept_seconds
 from skeleton_ar.datasets.tracked_recording import TrackedRecording
+from skeleton_ar.features.body import body_of
 from skeleton_ar.features.crops import Sighting
 
-_STILL_TORSOS = 0.25
+STILL_TORSOS = 0.25
 _ARMS_ACT_TORSOS = 0.7
-_MOVING_SHARE = 0.2
+_MOVING_SHARE = 0.25
 _UNFINISHED_SHARE = 0.6
 
 
@@ -68,22 +69,35 @@ class Take:
 
 
 def locate_action(poses: PoseSequence, label: str) -> tuple[Segment, ...]:
-    """Where in a clip its action lies: from leaving the first pose to reaching the last."""
+    """Where in a clip its action lies: from leaving the first pose to coming back, or settling."""
     if label == BACKGROUND:
         return ()
-    poses = poses.in_layout(poses.layout.without_hands)
-    times, positions, seen = poses.times, poses.relative(), poses.scores >= MIN_JOINT_SCORE
-    distances = np.linalg.norm(positions - positions[[0, -1], np.newaxis], axis=-1) * seen
-    # Legs count only where the arms do little, or walking would be part of every action.
-    upper = distances[..., poses.layout.find("upper_body")]
-    arms_act = upper[0].max(initial=0) > _ARMS_ACT_TORSOS
-    from_first, from_last = (upper if arms_act else distances).max(axis=2)
-    if (reach := from_first.max()) < _STILL_TORSOS:  # a pose that is held throughout
+    times, (from_first, from_last) = poses.times, departures(poses, [0, -1])
+    if (reach := from_first.max()) < STILL_TORSOS:  # a pose that is held throughout
         return (Segment(label, times[0], times[-1]),)
     start = times[max(int(np.argmax(from_first > _MOVING_SHARE * reach)) - 1, 0)]
     if from_first[-1] > _UNFINISHED_SHARE * reach:  # it ends in a pose that is held
         return (Segment(label, start, times[-1]),)
-    return (Segment(label, start, times[np.flatnonzero(from_last > _MOVING_SHARE * reach)[-1]]),)
+    away = np.minimum(from_first, from_last)
+    return (Segment(label, start, times[np.flatnonzero(away > _MOVING_SHARE * away.max())[-1]]),)
+
+
+def departures(poses: PoseSequence, frames: list[int]) -> Floats:
+    """For each of these frames and each frame, how many torsos the furthest joint lies apart."""
+    poses = body_of(poses) or poses
+    layout, positions = poses.layout, poses.relative()
+    # Legs count only where the arms do little, or walking would be part of every action.
+    joints = layout.find("upper_body") if arms_act(poses) else slice(None)
+    if joints == slice(None) and layout.has_body and layout.dimensions == 3:
+        positions = poses.keypoints / np.median(layout.scale(poses.keypoints))  # rising counts too
+    apart = length(positions - positions[frames, np.newaxis]) * (poses.scores >= MIN_JOINT_SCORE)
+    return apart[..., joints].max(axis=2)
+
+
+def arms_act(poses: PoseSequence) -> bool:
+    wrists = poses.layout.find("wrists")
+    places, seen = poses.relative()[:, wrists], poses.scores[:, wrists] >= MIN_JOINT_SCORE
+    return bool((length(places - places[0]) * seen).max(initial=0) > _ARMS_ACT_TORSOS)
 
 
 def _main_tracks(tracked: TrackedRecording) -> list[int]:

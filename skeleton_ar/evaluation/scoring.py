@@ -6,6 +6,7 @@ from statistics import fmean, median
 import numpy as np
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.core.time.stamps import SECOND
 from skeleton_ar.datasets.dataset import Dataset
 from skeleton_ar.evaluation import metrics
@@ -18,6 +19,7 @@ _SEGMENT_KEYS = ("accuracy", "edit", *(f"f1@{overlap}" for overlap in _OVERLAPS)
 _EVENT_KEYS = ("precision", "recall", "false_alarms_per_minute")
 _DELAY_KEYS = ("delay_seconds", "closing_seconds")
 _FORCED_KEYS = ("forced_accuracy", "forced_accuracy_skeleton", "forced_accuracy_video")
+_SILENCE_KEYS = ("recall", "background_fired", "false_alarms_per_minute")
 _STAGE_KEYS = (
     "camera_dropped",
     *(f"{stage}_{measure}" for stage in STAGES[1:] for measure in ("latency_ms", "dropped")),
@@ -39,13 +41,14 @@ def score_keys(dataset: Dataset, mode: str, *, video: bool) -> tuple[str, ...]:
     if mode == "offline":
         raise InputError("--mode offline needs a table with start and end")
     forced = _FORCED_KEYS[: 3 if video else 1] if dataset.actions and mode == "online" else ()
-    return ("accuracy", *forced, *stages)
+    quiet = any(example.label == BACKGROUND for example in dataset.examples)
+    return ("accuracy", *forced, *(_SILENCE_KEYS if quiet else ()), *stages)
 
 
 def score(outcomes: Sequence[Outcome]) -> Scores:
     """Every score that they allow."""
     if outcomes[0].example.label:
-        return _clip_scores(outcomes) | _stage_scores(outcomes)
+        return _clip_scores(outcomes) | _silence_scores(outcomes) | _stage_scores(outcomes)
     return _segment_scores(outcomes) | _event_scores(outcomes) | _stage_scores(outcomes)
 
 
@@ -60,6 +63,17 @@ def _clip_scores(outcomes: Sequence[Outcome]) -> Scores:
     forced = [[label == o.example.label for label in o.forced] for o in outcomes if o.forced]
     columns = zip(("accuracy", *_FORCED_KEYS), (right, *zip(*forced, strict=True)), strict=False)
     return {key: 100 * fmean(column) for key, column in columns}
+
+
+def _silence_scores(outcomes: Sequence[Outcome]) -> Scores:
+    quiet = [each for each in outcomes if each.example.label == BACKGROUND]
+    named = sum(BACKGROUND != announced_label(o.events) == o.example.label for o in outcomes)
+    scores = (
+        _ratio(100 * named, len(outcomes) - len(quiet)),
+        _ratio(100 * sum(bool(each.events) for each in quiet), len(quiet)),
+        _ratio(sum(len(each.events) for each in quiet), sum(o.times[-1] for o in quiet) / 60),
+    )
+    return dict(zip(_SILENCE_KEYS, scores, strict=True))
 
 
 def _segment_scores(outcomes: Sequence[Outcome]) -> Scores:

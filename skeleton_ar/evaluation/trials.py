@@ -69,5 +69,6 @@ def forced_choices(moments: Iterable[Moment], manifest: Manifest) -> list[str]:
         for each in people:
             totals[0] += each.fused(manifest.thresholds.video_weight).probabilities
             totals[1] += softmax(each.keyframes.logits)
-            totals[2] += 0 if each.video_logits is None else softmax(each.video_logits)
+            if each.video_logits is not None:
+                totals[2, : len(each.video_logits)] += softmax(each.video_logits)
     return [manifest.labels[1 + sums[1:].argmax()] if sums.any() else BACKGROUND for sums in totals]

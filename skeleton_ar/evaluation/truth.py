@@ -1,10 +1,10 @@
 """What a model is scored against: labels, or the events in a bag."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skeleton_ar.core.errors import InputError
-from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.core.segment import BACKGROUND, IGNORE
 from skeleton_ar.datasets.dataset import Dataset
 from skeleton_ar.io.bags.paths import is_bag
 from skeleton_ar.io.labels.sources import labelled_rows
@@ -18,6 +18,14 @@ class Truth:
     by_model: bool = False
     # A bag's events may overlap, since several people may act at once.
     from_events: bool = False
+
+    def knowing(self, labels: tuple[str, ...]) -> "Truth":
+        """With every other action as background."""
+        known = {label.casefold() for label in (*labels, IGNORE)}
+        rows = [
+            r if r.label.casefold() in known else replace(r, label=BACKGROUND) for r in self.rows
+        ]
+        return replace(self, rows=rows)
 
     def dataset(self, labels: tuple[str, ...], topic: str) -> Dataset:
         loosely = self.from_events

@@ -23,9 +23,8 @@ from skeleton_ar.learning.sampler import balanced
 from skeleton_ar.learning.segmenter_training import SegmenterObjective, StretchBatches
 from skeleton_ar.learning.starting_point import initial_networks, initial_segmenter
 from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.models.inference import compile_part, in_training
+from skeleton_ar.models.inference import in_training, save_model
 from skeleton_ar.models.manifest import Manifest
-from skeleton_ar.models.networks import save_model
 
 _log = logging.getLogger(__name__)
 
@@ -59,10 +58,6 @@ def train_model(
     if context.leads:
         save_model(output, manifest, networks)
         checkpoints.discard()
-        if context.device == "cpu":  # while torch is at hand, so that the first run starts at once
-            saved = ModelFolder.open(output, needs=None)
-            for part in set(manifest.parts) - {"segmenter"}:
-                compile_part(saved, part)
 
 
 def _train_live(

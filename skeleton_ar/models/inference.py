@@ -1,22 +1,26 @@
 """Running a network with torch, and compiling it for ONNX Runtime."""
 
+import copy
 import logging
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+import onnx_ir.passes.common
 import torch
+from onnx.external_data_helper import set_external_data
 from torch import Tensor, nn
 
 from skeleton_ar.core.arrays import Floats, Pixels
-from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.models.folder import ModelFolder, write_model
 from skeleton_ar.models.layers.action_network import ActionInput, ActionNetwork
 from skeleton_ar.models.manifest import Manifest
-from skeleton_ar.models.networks import load_action, load_selector
-from skeleton_ar.models.runners import Networks
-from skeleton_ar.system.safe_writing import replacing
+from skeleton_ar.models.matching.examples import Examples
+from skeleton_ar.models.networks import load_action, load_selector, serialise
+from skeleton_ar.models.runners import WEIGHT_PREFIX, Networks
+from skeleton_ar.system.safe_writing import save_bytes
 
 _OPSET = 18
 
@@ -60,21 +64,45 @@ def load_part(model: ModelFolder, part: str) -> nn.Module:
     return network
 
 
-def compile_part(model: ModelFolder, part: str) -> None:
-    inputs = tuple(map(torch.from_numpy, blank_inputs(model.manifest, part)))
+def save_model(
+    path: Path,
+    manifest: Manifest,
+    networks: Mapping[str, nn.Module],
+    examples: Examples | None = None,
+) -> None:
+    """Ready to run without torch."""
+    parts = {"examples": examples.to_bytes()} if examples else {}
+    for part, network in networks.items():
+        parts[part] = serialise(network)
+        if part != "segmenter" and manifest.task == "actions":
+            parts[f"{part}.onnx"] = compiled(network, manifest, part)
+    write_model(path, manifest, parts)
+
+
+def compiled(network: nn.Module, manifest: Manifest, part: str) -> bytes:
+    """An ONNX graph that only names its weights, so that a model needn't hold them twice."""
+    inputs = tuple(map(torch.from_numpy, blank_inputs(manifest, part)))
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with replacing(model.compiled(part)) as scratch, warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about torch's own insides
-        torch.onnx.export(
-            _Answers(load_part(model, part)).eval(),
+        program = torch.onnx.export(
+            _Answers(copy.deepcopy(network).cpu()).eval(),
             inputs,
-            str(scratch),
             input_names=[f"input{place}" for place in range(len(inputs))],
             opset_version=_OPSET,
             dynamo=True,
-            external_data=False,
+            optimize=False,
             verbose=False,
         )
+    assert program is not None
+    onnx_ir.passes.common.RemoveUnusedNodesPass()(program.model)
+    onnx_ir.passes.common.ClearMetadataAndDocStringPass()(program.model)  # with source paths
+    proto, weights = program.model_proto, network.state_dict()
+    for tensor in proto.graph.initializer:
+        if tensor.name.removeprefix(WEIGHT_PREFIX) in weights:
+            set_external_data(tensor, f"{part}.safetensors")
+            tensor.ClearField("raw_data")
+    return proto.SerializeToString()
 
 
 def blank_inputs(manifest: Manifest, part: str) -> list[Floats | Pixels]:
@@ -88,4 +116,5 @@ def blank_inputs(manifest: Manifest, part: str) -> list[Floats | Pixels]:
 
 
 if __name__ == "__main__":
-    compile_part(ModelFolder.open(Path(sys.argv[1])), sys.argv[2])
+    model, name = ModelFolder.open(Path(sys.argv[1])), sys.argv[2]
+    save_bytes(model.graph(name), compiled(load_part(model, name), model.manifest, name))

@@ -25,7 +25,7 @@ from skeleton_ar.models.bccn.spec import BccnSpec
 from skeleton_ar.models.migrations import FORMAT_VERSION, migrated
 from skeleton_ar.perception.settings import BACKENDS
 
-PARTS = ("selector", "action", "segmenter")
+PARTS = ("selector", "action", "segmenter", "examples")
 _TASKS = ("actions", "steps", "puzzles")
 
 
@@ -90,6 +90,8 @@ class Manifest(ModelSpec):
     pose_backend: str = "blazepose"  # what it was trained with; auto for skeleton files
     layout: JointLayout = COCO
     training: dict[str, Any] = field(default_factory=dict)
+    taught: tuple[str, ...] = ()  # the last of the labels, which no network knows
+    has_examples: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -106,14 +108,20 @@ class Manifest(ModelSpec):
             raise InputError(f"joints {sorted(unknown)} are not in the layout")
         if self.selector.hands and not self.layout.has_hands:
             raise InputError(f"selector.hands needs hands, which {self.layout} lack")
+        if self.labels != self.trained + self.taught or (self.taught and not self.has_examples):
+            raise InputError("taught must be the last of the labels, in a model with examples")
         if not self.parts:
             raise InputError("a model of steps needs a segmenter")
 
     @property
+    def trained(self) -> tuple[str, ...]:
+        """The labels that its networks know, background first."""
+        return self.labels[: len(self.labels) - len(self.taught)]
+
+    @property
     def parts(self) -> list[str]:
-        """The networks that the model has."""
-        live = self.task != "steps"
-        present = live, live and self.sees_video, self.segmenter is not None
+        live = self.task != "steps" and len(self.trained) > 1
+        present = live, live and self.sees_video, self.segmenter is not None, self.has_examples
         return [part for part, has in zip(PARTS, present, strict=True) if has]
 
     @property

@@ -9,7 +9,7 @@ from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.schema import typed
 from skeleton_ar.features.skeleton import POSE_FEATURES
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 
 def migrated(stored: dict[str, Any]) -> dict[str, Any]:
@@ -19,7 +19,8 @@ def migrated(stored: dict[str, Any]) -> dict[str, Any]:
             f"its format is version {version}, and this release reads "
             f"up to version {FORMAT_VERSION}; upgrade skeleton_ar"
         )
-    for migrate in (_from_version_1, _from_version_2, _from_version_3)[version - 1 :]:
+    steps = _from_version_1, _from_version_2, _from_version_3, _from_version_4
+    for migrate in steps[version - 1 :]:
         stored = migrate(stored)
     return stored
 
@@ -47,3 +48,8 @@ def _from_version_3(stored: dict[str, Any]) -> dict[str, Any]:
     window = {{"steps": "ticks"}.get(key, key): value for key, value in window.items()}
     action = {{"clip_frames": "piece_frames"}.get(key, key): v for key, v in action.items()}
     return stored | {"layout": layout, "window": window, "action": action}
+
+
+def _from_version_4(stored: dict[str, Any]) -> dict[str, Any]:
+    """Networks knew every label."""
+    return stored | {"taught": [], "has_examples": False}

@@ -1,6 +1,5 @@
 """Building a manifest's networks, and moving their weights to and from files."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,7 +8,7 @@ from torch import nn
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.features.skeleton import feature_count
-from skeleton_ar.models.folder import ModelFolder, write_model
+from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.layers.action_network import ActionNetwork
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.segmenter import Segmenter
@@ -19,14 +18,14 @@ Network = TypeVar("Network", bound=nn.Module)
 
 
 def build_selector(manifest: Manifest) -> Selector:
-    classes = len(manifest.labels)
+    classes = len(manifest.trained)
     return Selector(features=manifest.features, classes=classes, spec=manifest.selector)
 
 
 def build_action(manifest: Manifest) -> ActionNetwork | None:
     if not manifest.sees_video:
         return None
-    classes, keyframes = len(manifest.labels), manifest.window.keyframes
+    classes, keyframes = len(manifest.trained), manifest.window.keyframes
     return manifest.action.build(classes=classes, keyframes=keyframes, features=manifest.features)
 
 
@@ -34,7 +33,7 @@ def build_segmenter(manifest: Manifest) -> Segmenter:
     layout, spec = manifest.layout.without_hands, manifest.segmenter
     assert spec is not None
     features = feature_count(len(layout.names), layout.dimensions) + spec.appearance
-    return Segmenter(features=features, classes=len(manifest.labels), spec=spec)
+    return Segmenter(features=features, classes=len(manifest.trained), spec=spec)
 
 
 def load_selector(model: ModelFolder) -> Selector:
@@ -50,10 +49,6 @@ def load_segmenter(model: ModelFolder) -> Segmenter:
     return _loaded(build_segmenter(model.manifest), model.weights("segmenter"))
 
 
-def save_model(path: Path, manifest: Manifest, networks: Mapping[str, nn.Module]) -> None:
-    write_model(path, manifest, {part: _serialise(networks[part]) for part in manifest.parts})
-
-
 def _loaded(network: Network, path: Path) -> Network:
     try:
         network.load_state_dict(safetensors.torch.load_file(path))
@@ -62,7 +57,7 @@ def _loaded(network: Network, path: Path) -> Network:
     return network
 
 
-def _serialise(network: nn.Module) -> bytes:
+def serialise(network: nn.Module) -> bytes:
     """Kernels, which are nearly all of the size, are stored in half precision."""
     weights = network.state_dict().items()
     smaller = {name: each.half() if each.ndim > 2 else each for name, each in weights}

@@ -23,7 +23,7 @@ _MAX_GAP_SECONDS = 0.3
 class _Activity:
     """A stretch in which a person seems to do something, whichever action it is."""
 
-    since: Stamp
+    start: Stamp
     until: Stamp
     box: Floats
     totals: Floats  # each class's probability, integrated over time
@@ -37,6 +37,7 @@ class _Person:
     free_since: Stamp  # no action is dated back past the last one, or the person's arrival
     candidate: int = 0
     candidate_since: Stamp = 0
+    candidate_start: Stamp = 0
     action: Event | None = None
     activity: _Activity | None = None
 
@@ -105,6 +106,7 @@ class EventDecoder:
         candidate = best if score >= thresholds.start_score else 0
         if candidate != person.candidate:
             person.candidate, person.candidate_since = candidate, person.seen
+            person.candidate_start = self._dated_back(person, prediction)
         confirmed = _lasted(person.candidate_since, person.seen, thresholds.confirm_seconds)
         if person.action or not candidate or not confirmed:
             return []
@@ -112,7 +114,7 @@ class EventDecoder:
             id=next(self._ids),
             track=prediction.track,
             label=self._labels[candidate],
-            start=self._dated_back(person, person.candidate_since),
+            start=max(person.candidate_start, person.free_since),
             end=person.seen,
             score=score,
             box=tuple(prediction.box.tolist()),
@@ -126,7 +128,8 @@ class EventDecoder:
         now, probabilities, activity = person.seen, prediction.probabilities, person.activity
         if person.action or 1 - probabilities[0] >= self.thresholds.keep_score:
             if activity is None:
-                activity = _Activity(now, now, prediction.box, 0 * probabilities, probabilities)
+                start = self._dated_back(person, prediction)
+                activity = _Activity(start, now, prediction.box, 0 * probabilities, probabilities)
             activity.until, activity.box = now, prediction.box
             activity.totals = activity.totals + probabilities * min(elapsed, _MAX_GAP_SECONDS)
             activity.peaks = np.maximum(activity.peaks, probabilities)
@@ -148,7 +151,7 @@ class EventDecoder:
             id=next(self._ids),
             track=track,
             label=self._labels[best],
-            start=self._dated_back(person, activity.since),
+            start=max(activity.start, person.free_since),
             end=activity.until,
             score=float(activity.peaks[best]),
             box=tuple(activity.box.tolist()),
@@ -157,8 +160,8 @@ class EventDecoder:
         person.free_since = activity.until
         return [action, replace(action, closed=person.seen, reason=reason)]
 
-    def _dated_back(self, person: _Person, noticed: Stamp) -> Stamp:
-        return max(noticed - to_stamp(self.thresholds.lead_seconds), person.free_since)
+    def _dated_back(self, person: _Person, prediction: Prediction) -> Stamp:
+        return person.seen - to_stamp(prediction.lead_seconds or self.thresholds.lead_seconds)
 
 
 def _lasted(since: Stamp, now: Stamp, seconds: float) -> bool:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from skeleton_ar.core.arrays import Floats, softmax
 from skeleton_ar.core.keyframes import Keyframes
 
@@ -13,11 +15,21 @@ def needs_video(keyframes: Keyframes) -> bool:
     return bool(softmax(keyframes.logits)[0] < _CERTAIN_BACKGROUND)
 
 
+def with_taught(logits: Floats, log_odds: Floats) -> Floats:
+    """The networks' logits, and then those of taught actions with these odds against them all."""
+    return np.concatenate([logits, log_odds + _total(logits)], axis=-1)
+
+
+def _total(logits: Floats) -> Floats:
+    return np.logaddexp.reduce(logits, axis=-1, keepdims=True)
+
+
 @dataclass(frozen=True)
 class Prediction:
     track: int
     box: Floats
     probabilities: Floats  # per class; the first is background
+    lead_seconds: float = 0.0  # where it is known how long the action has gone on
 
 
 @dataclass(frozen=True)
@@ -28,5 +40,8 @@ class Evidence:
     def fused(self, video_weight: float) -> Prediction:
         logits = self.keyframes.logits
         if self.video_logits is not None and needs_video(self.keyframes):
-            logits = (1 - video_weight) * logits + video_weight * self.video_logits
-        return Prediction(self.keyframes.track, self.keyframes.box, softmax(logits))
+            trained, taught = np.split(logits, [len(self.video_logits)])
+            mixed = (1 - video_weight) * trained + video_weight * self.video_logits
+            logits = with_taught(mixed, taught - _total(trained))
+        seen = self.keyframes
+        return Prediction(seen.track, seen.box, softmax(logits), seen.lead_seconds)

@@ -1,4 +1,4 @@
-"""The stage that turns skeletons into windows, and those into keyframes."""
+"""The stage that turns skeletons into windows, and those into keyframes and first opinions."""
 
 import numpy as np
 
@@ -7,39 +7,53 @@ from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.poses import PoseSequence, Skeletons
 from skeleton_ar.core.time.pacer import Pacer
 from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.matching.examples import Examples
 from skeleton_ar.models.runners import Runner
+from skeleton_ar.pipeline.fusion import with_taught
 from skeleton_ar.pipeline.history import TrackHistory
+from skeleton_ar.pipeline.matcher import HISTORY_SECONDS, Matcher
 
 # Frames never arrive exactly on the stride, and waiting for the next one would halve the rate.
 _STRIDE_TOLERANCE = 0.85
 
-Windows = dict[int, PoseSequence]  # by track
+Histories = dict[int, PoseSequence]  # by track
 
 
 class KeyframeSelector:
     """`push` is quick, and must see every frame. `select` may run on another thread, or skip."""
 
-    def __init__(self, manifest: Manifest, network: Runner) -> None:
+    def __init__(
+        self, manifest: Manifest, network: Runner | None, examples: Examples | None = None
+    ) -> None:
         self._manifest, self._network = manifest, network
-        self._history = TrackHistory(manifest.window.seconds)
+        self._matcher = Matcher(manifest, examples) if examples and manifest.taught else None
+        self._history = TrackHistory(max(manifest.window.seconds, HISTORY_SECONDS * bool(examples)))
         self._pacer = Pacer(manifest.window.stride_seconds * _STRIDE_TOLERANCE)
 
-    def push(self, people: Skeletons) -> Windows | None:
-        """The windows that end at this frame, if a stride has passed since the last ones."""
+    def push(self, people: Skeletons) -> Histories | None:
+        """Each person's poses up to this frame, if a stride has passed since the last ones."""
         self._history.add(people)
         if not self._pacer.admits(people.stamp):
             return None
-        cut = self._manifest.window.cut
-        return {track: cut(self._history.poses(track)) for track in people.tracks.tolist()}
+        return {track: self._history.poses(track) for track in people.tracks.tolist()}
 
-    def select(self, windows: Windows) -> list[Keyframes]:
-        if not windows:
+    def select(self, histories: Histories) -> list[Keyframes]:
+        if not histories:
             return []
-        logits, attention = self._network([self._manifest.describe(list(windows.values()))])
+        spec, leads = self._manifest.window, np.zeros(len(histories))
+        windows = list(map(spec.cut, histories.values()))
+        if self._network:
+            logits, attention = self._network([self._manifest.describe(windows)])
+        else:
+            logits = np.zeros((len(windows), 1))
+            attention = np.full((len(windows), spec.ticks), 1 / spec.ticks)
+        if self._matcher:
+            odds, leads = map(np.array, zip(*self._matcher.judge(histories), strict=True))
+            logits = with_taught(logits, np.log(odds))
         chosen = np.zeros(attention.shape, bool)
-        np.put_along_axis(chosen, self._manifest.window.choose(attention), True, axis=1)
-        rows = zip(attention, chosen, logits, strict=True)
+        np.put_along_axis(chosen, spec.choose(attention), True, axis=1)
+        rows = zip(attention, chosen, logits, leads.tolist(), strict=True)
         return [
             Keyframes(track, bounding_box(each.keypoints[-1], each.scores[-1]), each.stamps, *row)
-            for (track, each), row in zip(windows.items(), rows, strict=True)
+            for track, each, row in zip(histories, windows, rows, strict=True)
         ]

@@ -55,7 +55,7 @@ MOUNTING = (
     Parameter("rotate", 0, "Degrees to turn the pictures clockwise, until upright", ROTATIONS),
     Parameter("mirrored", False, "The pictures are mirror images, as a selfie camera's may be"),
 )
-MODEL = Parameter("model", "", "Model folder; empty for the shipped gestures")
+MODEL = Parameter("model", "", "Model folder; empty or shipped for the shipped gestures")
 DEVICE = Parameter("device", PoseSettings.device, "Where networks run: auto, cpu, cuda or cuda:N")
 POSE = Parameter(
     "pose",

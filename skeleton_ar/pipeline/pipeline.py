@@ -27,7 +27,7 @@ class Pipeline:
     def __init__(self, networks: Networks, estimator: PoseEstimator | None = None) -> None:
         manifest = networks.manifest
         self._finder = PeopleFinder(estimator) if estimator else None
-        self._selector = KeyframeSelector(manifest, networks.selector)
+        self._selector = KeyframeSelector(manifest, networks.selector, networks.examples)
         self.classifier = ActionClassifier(manifest, networks.action)
         self.decoder = EventDecoder(manifest.labels, manifest.thresholds)
         self.people = Skeletons.empty(0)  # the newest
@@ -49,8 +49,8 @@ class Pipeline:
         for people, crops in sightings:
             self.people = people
             self.classifier.push(people, crops)
-            if (windows := self._selector.push(people)) is not None:
-                keyframes = self._selector.select(windows)
+            if (histories := self._selector.push(people)) is not None:
+                keyframes = self._selector.select(histories)
                 yield people.stamp, self.classifier.examine(keyframes, always_video=always_video)
 
     def events(self, moments: Iterable[Moment]) -> list[Event]:

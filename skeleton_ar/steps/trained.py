@@ -19,7 +19,7 @@ class StepFinder:
 
     @torch.inference_mode()
     def segments(self, demonstration: Demonstration) -> list[Segment]:
-        spec, labels = self._manifest.segmenter, self._manifest.labels
+        spec, labels = self._manifest.segmenter, self._manifest.trained
         assert spec is not None
         moves = movement(demonstration.poses.in_layout(self._manifest.layout))
         features = np.hstack([moves, demonstration.appearance[:, : spec.appearance]])

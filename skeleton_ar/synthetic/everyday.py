@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from skeleton_ar.synthetic.gestures import Movement
-from skeleton_ar.synthetic.hand_path import HANGING, HandPath, Point
+from skeleton_ar.synthetic.limb_path import HANGING, LimbPath, Point
 
 
 def resting_place(rng: Generator) -> Point:
@@ -15,18 +15,18 @@ def resting_place(rng: Generator) -> Point:
 
 
 def stand(rng: Generator, rest: Point) -> Movement:
-    return Movement(HandPath(rest).hold(3), HandPath(rest), rng.uniform(0, 1))
+    return Movement(LimbPath(rest).hold(3), LimbPath(rest), rng.uniform(0, 1))
 
 
 def walk(rng: Generator, rest: Point) -> Movement:
     reach = np.array([rng.uniform(-0.15, 0.1), rng.uniform(-0.15, 0), rng.uniform(0.1, 0.5)])
     hertz = rng.uniform(0.7, 1.2)
-    right, left = (HandPath(rest).swing(s * reach, hertz=hertz, seconds=4) for s in (1, -1))
+    right, left = (LimbPath(rest).swing(s * reach, hertz=hertz, seconds=4) for s in (1, -1))
     return Movement(right, left)
 
 
 def phone(rng: Generator, rest: Point) -> Movement:
-    path = HandPath(rest)
+    path = LimbPath(rest)
     if rng.random() < 0.4:
         path.to((0.15, 0.4, 0.5), rng.uniform(0.4, 0.8)).hold(rng.uniform(0.2, 1))
     ear = rng.uniform(0.12, 0.33), rng.uniform(-0.3, 0.0), 0.2
@@ -34,7 +34,7 @@ def phone(rng: Generator, rest: Point) -> Movement:
 
 
 def drink(rng: Generator, rest: Point) -> Movement:
-    path = HandPath(rest).to((0.2, 0.2, 0.45), rng.uniform(0.4, 0.8))
+    path = LimbPath(rest).to((0.2, 0.2, 0.45), rng.uniform(0.4, 0.8))
     mouth = rng.uniform(0.05, 0.3), rng.uniform(-0.45, -0.05), 0.4
     path = _visit(path, mouth, rest, rng)
     return Movement(path, _idle(rest, rng), _flare(rng), rng.uniform(-0.1, 0), holds_object=True)
@@ -42,21 +42,21 @@ def drink(rng: Generator, rest: Point) -> Movement:
 
 def scratch_head(rng: Generator, rest: Point) -> Movement:
     spot = rng.uniform(0.15, 0.5), rng.uniform(-0.6, -0.15), rng.uniform(-0.15, 0.2)
-    path = _visit(HandPath(rest), spot, rest, rng, rub=0.04)
+    path = _visit(LimbPath(rest), spot, rest, rng, rub=0.04)
     other = path if rng.random() < 0.15 else _idle(rest, rng)
     return Movement(path, other, rng.uniform(0.4, 2.0), rng.uniform(0, 0.1))
 
 
 def touch_face(rng: Generator, rest: Point) -> Movement:
     spot = rng.uniform(-0.05, 0.25), rng.uniform(-0.4, 0.1), 0.33
-    path = _visit(HandPath(rest), spot, rest, rng, rub=0.08)
+    path = _visit(LimbPath(rest), spot, rest, rng, rub=0.08)
     return Movement(path, _idle(rest, rng), _flare(rng), rng.uniform(0, 0.25))
 
 
 def cover_face(rng: Generator, rest: Point) -> Movement:
     """With both hands, as in a sneeze or in washing."""
     spot = rng.uniform(0.05, 0.2), rng.uniform(-0.2, 0.2), 0.33
-    path = HandPath(rest).to(spot, rng.uniform(0.3, 0.9))
+    path = LimbPath(rest).to(spot, rng.uniform(0.3, 0.9))
     path.swing((0, rng.uniform(0, 0.08), 0), hertz=rng.uniform(1, 3), seconds=rng.uniform(0.4, 3))
     path.to(rest, rng.uniform(0.4, 0.9))
     return Movement(path, path, rng.uniform(0, 0.7), rng.uniform(0, 0.3))
@@ -65,13 +65,13 @@ def cover_face(rng: Generator, rest: Point) -> Movement:
 def handle_object(rng: Generator, rest: Point) -> Movement:
     """Reading, typing, unscrewing, folding the arms."""
     spot = np.array([rng.uniform(-0.2, 0.3), rng.uniform(0.25, 0.7), rng.uniform(0.3, 0.6)])
-    hands = (_visit(HandPath(rest), spot + rng.normal(0, 0.04, 3), rest, rng, 0.03) for _ in "rl")
+    hands = (_visit(LimbPath(rest), spot + rng.normal(0, 0.04, 3), rest, rng, 0.03) for _ in "rl")
     return Movement(next(hands), next(hands), _flare(rng), rng.uniform(0, 0.15), rng.random() < 0.5)
 
 
 def stretch(rng: Generator, rest: Point) -> Movement:
     """Both arms, slowly: up, out, back or behind the head."""
-    path = HandPath(rest)
+    path = LimbPath(rest)
     for _ in range(rng.integers(1, 5)):
         target = rng.uniform(0, 1.35), rng.uniform(-1.0, 0.5), rng.uniform(-0.2, 0.8)
         path.to(target, rng.uniform(0.5, 1.3)).hold(rng.exponential(0.5))
@@ -82,7 +82,7 @@ def stretch(rng: Generator, rest: Point) -> Movement:
 def stretch_up(rng: Generator, rest: Point) -> Movement:
     """Overhead, and down again through the sides."""
     top = rng.uniform(0, 0.9), rng.uniform(-1.1, -0.6), 0.1
-    path = HandPath(rest).to((rng.uniform(0.1, 1.0), 0, 0.4), rng.uniform(0.3, 0.8))
+    path = LimbPath(rest).to((rng.uniform(0.1, 1.0), 0, 0.4), rng.uniform(0.3, 0.8))
     path.to(top, rng.uniform(0.3, 0.8)).hold(rng.exponential(0.7))
     path.to((rng.uniform(0.6, 1.35), -0.1, 0.1), rng.uniform(0.4, 0.9))
     path.to(rest, rng.uniform(0.4, 0.9))
@@ -92,7 +92,7 @@ def stretch_up(rng: Generator, rest: Point) -> Movement:
 def open_chest(rng: Generator, rest: Point) -> Movement:
     """Elbows at shoulder height, pulled back again and again."""
     reach = rng.uniform(0.05, 0.45)
-    path = HandPath(rest).to((0.15 + reach, rng.uniform(-0.2, 0.3), 0.4), rng.uniform(0.4, 0.9))
+    path = LimbPath(rest).to((0.15 + reach, rng.uniform(-0.2, 0.3), 0.4), rng.uniform(0.4, 0.9))
     path.swing((reach, 0, -0.1), hertz=rng.uniform(0.4, 1.3), seconds=rng.uniform(1.5, 4))
     path.to(rest, rng.uniform(0.5, 1))
     return Movement(path, path, rng.uniform(1.2, 4))
@@ -101,11 +101,11 @@ def open_chest(rng: Generator, rest: Point) -> Movement:
 def reach(rng: Generator, rest: Point) -> Movement:
     """Pointing, fetching something, touching the other shoulder."""
     spot = rng.uniform(-0.4, 1.3), rng.uniform(-0.05, 0.7), rng.uniform(0.2, 0.9)
-    return Movement(_visit(HandPath(rest), spot, rest, rng), _idle(rest, rng), _flare(rng))
+    return Movement(_visit(LimbPath(rest), spot, rest, rng), _idle(rest, rng), _flare(rng))
 
 
 def gesticulate(rng: Generator, rest: Point) -> Movement:
-    hands = HandPath(rest), HandPath(rest)
+    hands = LimbPath(rest), LimbPath(rest)
     for path in hands[: rng.integers(1, 3)]:
         while path.seconds < 3:
             spot = rng.uniform(0.1, 0.7), rng.uniform(0.25, 0.9), rng.uniform(0.2, 0.6)
@@ -114,7 +114,7 @@ def gesticulate(rng: Generator, rest: Point) -> Movement:
     return Movement(*hands, _flare(rng))
 
 
-def _visit(path: HandPath, spot: Point, rest: Point, rng: Generator, rub: float = 0.0) -> HandPath:
+def _visit(path: LimbPath, spot: Point, rest: Point, rng: Generator, rub: float = 0.0) -> LimbPath:
     """Go to a spot, stay or rub there, and come back."""
     halfway = (np.add(spot, rest) / 2) + (rng.uniform(-0.05, 0.25), 0, 0.25)
     path.to(halfway, rng.uniform(0.2, 0.5)).to(spot, rng.uniform(0.2, 0.5))
@@ -123,11 +123,11 @@ def _visit(path: HandPath, spot: Point, rest: Point, rng: Generator, rub: float 
     return path.to(halfway, rng.uniform(0.2, 0.5)).to(rest, rng.uniform(0.2, 0.5))
 
 
-def _idle(rest: Point, rng: Generator) -> HandPath:
+def _idle(rest: Point, rng: Generator) -> LimbPath:
     """The other hand, which now and then holds something."""
     if rng.random() < 0.75:
-        return HandPath(rest)
-    return HandPath(rest).to((rng.uniform(0, 0.35), rng.uniform(0.35, 0.7), 0.45), 0.8)
+        return LimbPath(rest)
+    return LimbPath(rest).to((rng.uniform(0, 0.35), rng.uniform(0.35, 0.7), 0.45), 0.8)
 
 
 def _flare(rng: Generator) -> float:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.arrays import Floats, unit
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.synthetic.gestures import Movement
+from skeleton_ar.synthetic.limb_path import limb_joints
 
 Colour = tuple[float, ...]
 
@@ -55,6 +56,8 @@ class Figure:
         for side, path in enumerate((movement.left, movement.right)):
             arm = self._reach(path.sample(times), movement.elbow_flare) * (_SIDES[side], 1, 1)
             points[:, [COCO.find("elbows")[side], COCO.find("wrists")[side], HANDS[side]]] = arm
+        if movement.stance:
+            points = movement.stance.applied(points, times)
         return turned(points, self.turn)
 
     def _standing(self) -> Floats:
@@ -74,14 +77,9 @@ class Figure:
     def _reach(self, path: Floats, flare: float) -> Floats:
         """The left arm's elbow, wrist and hand, as near to the path as the arm allows."""
         shoulder = np.array([self.shoulder, 0, 0])
-        offset = path[:, :3] - shoulder
-        direction = _unit(offset)
-        length = np.minimum(np.linalg.norm(offset, axis=1, keepdims=True), 0.995 * self.arm)
-        lean = np.array([flare, 0.7, -0.15])
-        sideways = _unit(lean - direction * (direction @ lean)[:, np.newaxis])
-        elbow = shoulder + direction * length / 2 + sideways * np.sqrt(self.arm**2 - length**2) / 2
-        wrist = shoulder + direction * length
-        x, y, z = _unit(wrist - elbow).T
+        joints = limb_joints(path[:, :3] - shoulder, self.arm, np.array([flare, 0.7, -0.15]))
+        elbow, wrist = (shoulder + each for each in joints)
+        x, y, z = unit(wrist - elbow).T
         cos, sin = np.cos(path[:, 3]), np.sin(path[:, 3])
         hand = wrist + 0.15 * np.column_stack([x * cos - y * sin, x * sin + y * cos, z])
         return np.stack([elbow, wrist, hand], axis=1)
@@ -96,8 +94,3 @@ def turned(points: Floats, angle: float) -> Floats:
 def random_colour(rng: Generator) -> Colour:
     """Mostly muted, as clothes and walls are."""
     return tuple(np.clip(rng.uniform(15, 240) + rng.normal(0, rng.uniform(5, 60), 3), 0, 255))
-
-
-def _unit(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.maximum(lengths, 1e-6)

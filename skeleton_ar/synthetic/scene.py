@@ -16,7 +16,7 @@ from skeleton_ar.core.time.stamps import to_stamp
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.synthetic.figure import Figure
 from skeleton_ar.synthetic.gestures import GESTURES, Movement
-from skeleton_ar.synthetic.hand_path import HandPath
+from skeleton_ar.synthetic.limb_path import LimbPath
 from skeleton_ar.synthetic.painter import Painter
 from skeleton_ar.system.cache import cache_folder
 
@@ -38,7 +38,7 @@ class Performer:
     def doing(cls, labels: Sequence[str], *, x: float = _WIDTH / 2, seed: int = 0) -> Performer:
         """The named gestures in turn, with a pause around each."""
         rng, figure = np.random.default_rng(seed), Figure()
-        points, segments = figure.perform(Movement(HandPath(), HandPath()), np.zeros(1)), []
+        points, segments = figure.perform(Movement(LimbPath(), LimbPath()), np.zeros(1)), []
         for label in labels:
             movement = GESTURES[label](rng)
             performed = figure.perform(movement, np.arange(0, movement.seconds, 1 / FPS))

@@ -15,9 +15,10 @@ _INK = (25, 25, 25)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
-def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event]) -> Pixels:
+def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event] | None) -> Pixels:
+    """Without `ongoing` there is no text, which suits a picture that is to be mirrored."""
     canvas = image.copy()
-    labels = {event.track: event.label for event in ongoing}
+    labels = {event.track: event.label for event in ongoing or ()}
     unit, fingers = max(round(min(canvas.shape[:2]) / 240), 1), skeletons.layout.find("hands")
     people = zip(skeletons.tracks.tolist(), skeletons.keypoints, skeletons.scores, strict=True)
     for track, keypoints, scores in people:
@@ -30,7 +31,8 @@ def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event]) -> P
         for joint in np.flatnonzero(visible):
             cv2.circle(canvas, points[joint], unit, (255, 255, 255), -1, cv2.LINE_AA)
         caption = f"{track}: {labels[track]}" if track in labels else str(track)
-        _caption(canvas, caption, bounding_box(keypoints, scores), colour, unit)
+        if ongoing is not None:
+            _caption(canvas, caption, bounding_box(keypoints, scores), colour, unit)
     return canvas
 
 
@@ -41,7 +43,9 @@ def with_cue(image: Pixels, text: str, recording: bool) -> Pixels:
     cv2.rectangle(canvas, (0, 0), (width, height), colour, max(width // 40, 1))
     cv2.rectangle(canvas, (0, 0), (width, width // 9), colour, -1)
     place, white = (width // 30, width // 12), (255, 255, 255)
-    cv2.putText(canvas, text, place, _FONT, width / 400, white, max(width // 200, 1), cv2.LINE_AA)
+    (natural, _), _ = cv2.getTextSize(text, _FONT, 1, 1)
+    size = min(width / 400, 0.92 * width / max(natural, 1))
+    cv2.putText(canvas, text, place, _FONT, size, white, max(width // 200, 1), cv2.LINE_AA)
     return canvas
 
 

@@ -9,7 +9,8 @@ import torch
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output, write_model
-from skeleton_ar.models.networks import load_action, load_selector, save_model
+from skeleton_ar.models.inference import save_model
+from skeleton_ar.models.networks import load_action, load_selector
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_cut_off_weights_are_refused(copy):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 5}, "upgrade skeleton_ar"),
+        ({"format_version": 6}, "upgrade skeleton_ar"),
         ({"architecture": "vit"}, "'vit'"),
         ({"window": {"ticks": 30}}, "multiple of its keyframes"),
         ({"action": {"pathways": ["temporal"]}}, "needs the first"),

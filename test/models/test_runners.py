@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.models.inference import TorchRunner, blank_inputs, compile_part, load_part
-from skeleton_ar.models.networks import build_action, build_selector, save_model
+from skeleton_ar.models.inference import TorchRunner, blank_inputs, load_part, save_model
+from skeleton_ar.models.networks import build_action, build_selector
 from skeleton_ar.models.runners import open_runner
 from training.configs import config_for, manifest_of
 
@@ -46,8 +46,7 @@ def test_other_networks_compile_alike(config, tmp_path):
     save_model(
         tmp_path, manifest, {"selector": build_selector(manifest), "action": build_action(manifest)}
     )
-    compile_part(model := ModelFolder.open(tmp_path), "action")
-    assert_agrees_with_eager_torch(model, "action")
+    assert_agrees_with_eager_torch(ModelFolder.open(tmp_path), "action")
 
 
 def test_onnx_runtimes_telemetry_is_off_before_it_is_imported():

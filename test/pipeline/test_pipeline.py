@@ -11,7 +11,7 @@ from skeleton_ar.io.sources.video import read_video
 from skeleton_ar.pipeline.pipeline import Pipeline
 from skeleton_ar.synthetic.figure import Figure
 from skeleton_ar.synthetic.gestures import Movement
-from skeleton_ar.synthetic.hand_path import HANGING, HandPath
+from skeleton_ar.synthetic.limb_path import HANGING, LimbPath
 from skeleton_ar.synthetic.scene import FPS, Performer, draw_scene, empty_room
 
 
@@ -28,7 +28,7 @@ def recognise(blazepose, networks):
 
 def scene(path):
     times = np.arange(-1, path.seconds + 1, 1 / FPS)
-    points = Figure().perform(Movement(path, HandPath(), elbow_flare=0.2), times)
+    points = Figure().perform(Movement(path, LimbPath(), elbow_flare=0.2), times)
     return draw_scene([Performer(Figure(), 320, points, [])])
 
 
@@ -37,12 +37,12 @@ def test_an_empty_room_is_silent(recognise):
 
 
 def test_standing_and_touching_the_face_are_silent(recognise):
-    path = HandPath().hold(2).to((0.1, -0.1, 0.35), 0.8).hold(2).to(HANGING, 0.8)
+    path = LimbPath().hold(2).to((0.1, -0.1, 0.35), 0.8).hold(2).to(HANGING, 0.8)
     assert recognise(scene(path)) == []
 
 
 def test_ten_seconds_of_waving_is_one_event(recognise):
-    path = HandPath().to((0.65, -0.35, 0.3), 0.6).swing((0.2, 0, 0), hertz=2, seconds=10, tilt=0.6)
+    path = LimbPath().to((0.65, -0.35, 0.3), 0.6).swing((0.2, 0, 0), hertz=2, seconds=10, tilt=0.6)
     (event,) = recognise(scene(path.to(HANGING, 0.6)))
     assert event.label == "wave"
     assert event.to_segment().duration == pytest.approx(11, abs=1)

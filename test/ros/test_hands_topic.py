@@ -4,8 +4,9 @@ from sensor_msgs.msg import PointCloud2
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.core.time.stamps import header_stamp
 from skeleton_ar.models.architectures import SkeletonSpec
+from skeleton_ar.models.inference import save_model
 from skeleton_ar.models.manifest import Manifest, SelectorSpec
-from skeleton_ar.models.networks import build_selector, save_model
+from skeleton_ar.models.networks import build_selector
 
 pytestmark = pytest.mark.timeout(120)
 

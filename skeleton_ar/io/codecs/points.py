@@ -66,7 +66,7 @@ def encode_keyframes(people: Sequence[Keyframes], *, model: int, classes: int) -
         row["sec"], row["nanosec"] = np.divmod(person.stamps, SECOND)
         row["attention"], row["keyframe"] = person.attention, person.chosen
         row["track"], row["box"], row["logits"] = person.track, person.box, person.logits
-        row["model"] = model
+        row["model"], row["lead"] = model, person.lead_seconds
     return np.concatenate([np.zeros(0, _tick_type(classes)), *rows])
 
 
@@ -87,6 +87,7 @@ def decode_keyframes(cloud: Any, *, model: int, classes: int, ticks: int) -> lis
             attention=row["attention"],
             chosen=row["keyframe"].astype(bool),
             logits=row["logits"][0],
+            lead_seconds=float(row["lead"][0]),
         )
         for row in rows
     ]
@@ -103,7 +104,7 @@ def chosen_stamps(cloud: Any) -> list[list[Stamp]]:
 
 
 def _tick_type(classes: int) -> np.dtype[np.void]:
-    return np.dtype([*_TICK_FIELDS, ("logits", "<f4", classes)])
+    return np.dtype([*_TICK_FIELDS, ("logits", "<f4", classes), ("lead", "<f4")])
 
 
 def _read(cloud: Any, kind: np.dtype[np.void], per_person: int) -> Points:

@@ -20,8 +20,8 @@ from skeleton_ar.learning.objectives import TAUGHT_JOINTS, JointFinder, Objectiv
 from skeleton_ar.learning.puzzles.images import PuzzleCutter
 from skeleton_ar.learning.puzzles.skeletons import SkeletonPuzzleObjective, SkeletonPuzzles
 from skeleton_ar.learning.starting_point import initial_networks
+from skeleton_ar.models.inference import save_model
 from skeleton_ar.models.manifest import Manifest
-from skeleton_ar.models.networks import save_model
 from skeleton_ar.models.quadruplet.network import Quadruplet
 
 TEST_PUZZLES = 1024

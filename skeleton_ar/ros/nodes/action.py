@@ -13,7 +13,7 @@ from skeleton_ar.core.time.stamps import header_stamp
 from skeleton_ar.io.codecs.images import decode_image
 from skeleton_ar.io.codecs.points import decode_keyframes
 from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.models.runners import open_action
+from skeleton_ar.models.runners import open_runner
 from skeleton_ar.pipeline.action_classifier import ActionClassifier
 from skeleton_ar.pipeline.event_decoder import EventDecoder
 from skeleton_ar.pipeline.fusion import Prediction
@@ -43,7 +43,7 @@ class ActionNode(StageNode):
         self._images: ImageRing[messages.AnyImage] = ImageRing(
             self.settings["image_buffer_mb"] << 20
         )
-        self._classifier = ActionClassifier(manifest, open_action(self._model, device))
+        self._classifier = ActionClassifier(manifest, open_runner(self._model, "action", device))
         self._annotated = self.create_publisher(Image, "image_annotated", messages.IMAGE_QOS)
         self._events, self._detections = EventOutlet(self), None
         if find_spec("vision_msgs"):

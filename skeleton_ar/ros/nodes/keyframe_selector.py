@@ -7,7 +7,7 @@ from skeleton_ar.core.time.stamps import Stamp
 from skeleton_ar.io.codecs.points import encode_keyframes
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.runners import open_runner
-from skeleton_ar.pipeline.keyframe_selector import KeyframeSelector, Windows
+from skeleton_ar.pipeline.keyframe_selector import Histories, KeyframeSelector
 from skeleton_ar.ros.nodes.process import run_node
 from skeleton_ar.ros.nodes.stage_node import StageNode
 from skeleton_ar.ros.transport.messages import POINTS_QOS, cloud_message
@@ -22,7 +22,7 @@ class KeyframeSelectorNode(StageNode):
         self._keyframes = self.create_publisher(PointCloud2, "keyframes", POINTS_QOS)
         self._model = model = ModelFolder.open_for_camera(self.settings["model"])
         network = open_runner(model, "selector", resolve_device(self.settings["device"]))
-        self._selector = KeyframeSelector(model.manifest, network)
+        self._selector = KeyframeSelector(model.manifest, network, model.examples())
         self._worker = self.start_worker(self._select, "dropped")
         self.diagnostics.explain_silence = lambda: explain_silence(self, "skeletons", PointCloud2)
         self.diagnostics.is_starting = lambda: self.is_running("keypoints")
@@ -30,12 +30,12 @@ class KeyframeSelectorNode(StageNode):
 
     def _store(self, found: StampedPeople) -> None:
         header, people = found
-        if (windows := self._selector.push(people)) is not None:
-            self._worker.submit((header, people.stamp, windows))
+        if (histories := self._selector.push(people)) is not None:
+            self._worker.submit((header, people.stamp, histories))
 
-    def _select(self, job: tuple[Header, Stamp, Windows]) -> None:
-        header, stamp, windows = job
-        people, model = self._selector.select(windows), self._model
+    def _select(self, job: tuple[Header, Stamp, Histories]) -> None:
+        header, stamp, histories = job
+        people, model = self._selector.select(histories), self._model
         points = encode_keyframes(people, model=model.hash, classes=len(model.manifest.labels))
         self._keyframes.publish(cloud_message(header, points))
         self.diagnostics.record(stamp)

@@ -1,0 +1,1 @@
+"""Learning an action from a few takes, in seconds and without torch."""

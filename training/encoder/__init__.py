@@ -1,0 +1,1 @@
+"""Train the motion encoder: python -m training.encoder DATA [-o FILE]."""
