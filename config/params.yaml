@@ -12,6 +12,10 @@
     rate: 1.0
     loop: false
     clock: false
+    calibration: ""
+    fov: 0.0
+    depth_topic: ""
+    camera_info_topic: ""
 
 /**/keypoints:
   ros__parameters:
@@ -21,6 +25,11 @@
     device: auto
     min_score: 0.5
     max_people: 4
+    calibration: ""
+    fov: 0.0
+    depth_topic: ""
+    camera_info_topic: ""
+    teach_into: ""
     rotate: 0
     mirrored: false
     enabled: true
@@ -35,6 +44,9 @@
     model: ""
     device: auto
     image_buffer_mb: 128
+    labels: ""
+    start_scores: ""
+    teach_into: ""
     rotate: 0
     mirrored: false
     enabled: true

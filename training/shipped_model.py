@@ -47,6 +47,7 @@ CONFIG = configured(
         "augmentation.mirror": {"swipe_left": "swipe_right", "swipe_right": "swipe_left"},
         "augmentation.domain_randomisation": 0.8,
         "loss.tick_weight": 0.5,
+        "silence.examples": 0,  # its networks learn silence from its own background
         "calibration.held_out_subjects": ("7", *(f"figure {number}" for number in range(4))),
         "calibration.final_share": 0.35,
     },

@@ -22,13 +22,15 @@ from skeleton_ar.core.event import Event
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.time.stamps import SECOND
 from skeleton_ar.datasets.tracked_recording import TrackedRecording
+from skeleton_ar.io.geometry import GeometrySettings
 from skeleton_ar.io.recording import Recording
 from skeleton_ar.io.skeleton_file import read_skeleton_file
 from skeleton_ar.io.video_writer import VideoWriter
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.runners import Networks
 from skeleton_ar.perception.backends import create_estimator
-from skeleton_ar.pipeline.options import MODEL, OVERWRITE, VIDEO
+from skeleton_ar.pipeline.announcing import Announcing
+from skeleton_ar.pipeline.options import ANNOUNCING, GEOMETRY, MODEL, OVERWRITE, VIDEO
 from skeleton_ar.pipeline.pipeline import Pipeline
 from skeleton_ar.system import outputs
 from skeleton_ar.viz.annotation import annotate
@@ -38,12 +40,13 @@ _log = logging.getLogger(__name__)
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_recordings(parser, "Videos, bags or skeleton files", str)
-    add_options(parser, MODEL, VIDEO, OVERWRITE, *CAMERA, *POSES)
+    add_options(parser, MODEL, VIDEO, OVERWRITE, *ANNOUNCING, *CAMERA, *GEOMETRY, *POSES)
 
 
 def execute(arguments: Namespace) -> int:
     pose = pose_settings(arguments, model := ModelFolder.open(arguments.model))
-    camera = arguments.topic, mounting(arguments)
+    camera = arguments.topic, mounting(arguments), GeometrySettings.from_options(vars(arguments))
+    wanted = Announcing.parsed(arguments.labels, arguments.start_scores, model.manifest.labels[1:])
     recordings = [Recording(Path(name), *camera) for name in arguments.recordings]
     for recording in recordings:
         layout = recording.layout()
@@ -60,11 +63,12 @@ def execute(arguments: Namespace) -> int:
     networks = Networks.open(model, pose.device)
     with closing(VideoWriter(Path(arguments.video))) if arguments.video else nullcontext() as video:
         for name, recording in zip(arguments.recordings, recordings, strict=True):
-            if estimator and recording.filmed:
-                _watch(Pipeline(networks, estimator), recording, name, video)
+            pipeline = Pipeline(networks, estimator)
+            pipeline.decoder.announcing = wanted
+            if recording.filmed:
+                _watch(pipeline, recording, name, video)
             else:
                 people = TrackedRecording.from_poses(read_skeleton_file(recording.path)).replay()
-                pipeline = Pipeline(networks)
                 _print(pipeline.events(pipeline.moments(people)), name)
     return 0
 

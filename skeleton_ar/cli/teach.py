@@ -80,7 +80,7 @@ def _from_dataset(arguments: Namespace, base: ModelFolder | None) -> Teacher:
     with about(arguments.dataset):
         if not (dataset.actions or (base and base.manifest.taught)):
             raise InputError(f"has no action to learn, only {BACKGROUND}")
-        if dataset.examples_per_action * len(dataset.actions) > MAX_EXAMPLES:
+        if dataset.action_count > MAX_EXAMPLES:
             raise InputError(f"has over {MAX_EXAMPLES} examples, which is a job for train")
         teacher = Teacher(base, COCO_HANDS if any(dataset.filmed) else dataset.layout)
         _prepare(arguments, base, tuple(map(teacher.spelling, dataset.actions)))

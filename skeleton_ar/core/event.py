@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from skeleton_ar.core.placement import Whereabouts
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.time.stamps import SECOND, Stamp
 
-EndReason = Literal["finished", "person_lost", "input_ended", "paused", "restarted"]
+EndReason = Literal[
+    "finished", "person_lost", "input_ended", "paused", "restarted", "model_changed"
+]
 
 _LEAST_PIXELS = 20
 
@@ -23,6 +26,7 @@ class Event:
     announced: Stamp  # the frame that made it certain
     closed: Stamp | None = None  # the frame that showed it to be over
     reason: EndReason | None = None
+    whereabouts: Whereabouts = Whereabouts()  # when last seen acting
 
     @property
     def ended(self) -> bool:
@@ -42,6 +46,7 @@ class Event:
             "end": round(self.end / SECOND, 3) if self.ended else None,
             "score": round(self.score, 3),
             "box": [round(edge, decimals) for edge in self.box],
+            **self.whereabouts.to_dict(),
             "reason": self.reason,
         }
 

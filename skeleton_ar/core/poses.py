@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from skeleton_ar.core.arrays import Flags, Floats, Ints
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.joints import JointLayout
 from skeleton_ar.core.layouts.coco import COCO
+from skeleton_ar.core.placement import Placement, Whereabouts
 from skeleton_ar.core.time.stamps import SECOND, Stamp
 
 # A person who is unseen for longer is forgotten, and comes back as a new track.
@@ -27,6 +28,8 @@ class Skeletons:
     keypoints: Floats  # people × joints × dimensions; from a camera, in pixels
     scores: Floats  # people × joints, from 0 to 1
     layout: JointLayout = COCO
+    image_size: tuple[int, int] | None = None
+    placements: Mapping[int, Placement] = field(default_factory=dict)  # by track, where known
 
     def __post_init__(self) -> None:
         if self.keypoints.shape[:-1] != self.scores.shape or len(self.scores) != len(self.tracks):
@@ -44,7 +47,12 @@ class Skeletons:
 
     def in_layout(self, layout: JointLayout) -> Skeletons:
         rows = PoseSequence(self.tracks, self.keypoints, self.scores, self.layout).in_layout(layout)
-        return Skeletons(self.stamp, self.tracks, rows.keypoints, rows.scores, layout)
+        return replace(self, keypoints=rows.keypoints, scores=rows.scores, layout=layout)
+
+    def whereabouts(self, track: int) -> Whereabouts:
+        if not (placement := self.placements.get(track)):
+            return Whereabouts(self.image_size)
+        return Whereabouts(self.image_size, tuple(placement.position.tolist()), placement.source)
 
 
 @dataclass(frozen=True)

@@ -128,11 +128,12 @@ class Dataset:
         return shared
 
     @property
-    def examples_per_action(self) -> float:
+    def action_count(self) -> int:
+        """How many times any action is shown."""
         labels = (
             label for e in self.examples for label in (e.label, *(s.label for s in e.segments))
         )
-        return sum(label in self.actions for label in labels) / max(len(self.actions), 1)
+        return sum(label in self.actions for label in labels)
 
     @property
     def filmed(self) -> list[bool]:

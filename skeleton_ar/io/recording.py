@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.joints import JointLayout
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.mounting import Mounting
 from skeleton_ar.io.bags.paths import bag_files, bag_parts, is_bag
+from skeleton_ar.io.geometry import GeometrySettings
 from skeleton_ar.io.skeleton_file import is_skeleton_file, read_skeleton_file
 from skeleton_ar.io.sources.video import read_video, video_seconds
 from skeleton_ar.system.cache import file_digest
@@ -22,6 +24,7 @@ class Recording:
     path: Path
     topic: str = ""  # of a bag's images; empty where there is only one
     mounting: Mounting = Mounting()
+    geometry: GeometrySettings | None = None  # where people are to be placed
 
     def __str__(self) -> str:
         return f"{self.path} {self.topic}" if self.topic else str(self.path)
@@ -40,14 +43,18 @@ class Recording:
 
     def frames(self) -> Iterator[Frame]:
         """Upright, stamped from 0, and always forwards."""
-        return (frame.upright(self.mounting) for frame in self._stored_frames())
+        frames = self._stored_frames()
+        frames = map(self.geometry.applied, frames) if self.geometry else frames
+        return (frame.upright(self.mounting) for frame in frames)
 
     def _stored_frames(self) -> Iterator[Frame]:
         if not self.is_bag:
+            if self.geometry and (self.geometry.depth_topic or self.geometry.camera_info_topic):
+                raise InputError(f"{self.path}: is no bag, so it has no depth or camera info")
             return read_video(self.path)
         from skeleton_ar.io.bags.frames import read_bag  # rosbags is slow to import
 
-        return read_bag(self.path, self.topic)
+        return read_bag(self.path, self.topic, self.geometry)
 
     def layout(self) -> JointLayout:
         """The joints that it will give. Refuses, quickly, what can't be read."""

@@ -46,6 +46,8 @@ class TrainingJob:
         self._pose = pose.resolved(self._init.pose_backend if self._init else "auto")
         self._filmed = any(self._dataset.filmed)
         self._start = self._init.manifest if self._init else None
+        if self._start and self._start.taught and "selector" not in self._start.parts:
+            raise InputError(f"{inputs.init}: is taught, and has no network to start from")
         self._layout = self._dataset.layout
         if self._layout == COCO and (self._filmed or (self._start and self._start.selector.hands)):
             self._layout = COCO_HANDS
@@ -90,6 +92,11 @@ class TrainingJob:
         if self._start:
             self._start.layout.require(self._dataset.layout, "the model of --init needs")
         self._manifest(self._draft, "actions")  # which checks the joints
+        kept = self._start.labels[1:] if self._start and self._start.task != "puzzles" else ()
+        if dropped := [label for label in kept if label not in self._dataset.actions]:
+            _log.warning(
+                "The new model won't know %s. To keep them, use teach --add-to", ", ".join(dropped)
+            )
         subjects = {example.subject for example in self._dataset.examples}
         if unknown := set(self._draft.calibration.held_out_subjects) - subjects:
             raise InputError(f"has no subject {min(unknown)!r} to hold out, but {sorted(subjects)}")
@@ -110,8 +117,7 @@ class TrainingJob:
         return TrainingData(takes, demonstrations)
 
     def _layers(self, data: TrainingData | None) -> list[Layer]:
-        plenty = self._dataset.examples_per_action
-        layers = self._request.layers(self._layout, self._filmed, self._start, data, plenty)
+        layers = self._request.layers(self._layout, self._filmed, self._start, data)
         pose = Layer("the device's, or that of --init", {"inputs.pose": self._pose.backend})
         return [*layers, pose] if self._filmed and self._request.inputs.pose == "auto" else layers
 

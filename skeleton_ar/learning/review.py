@@ -4,12 +4,17 @@ import itertools
 import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from skeleton_ar.core.arrays import Floats
+from skeleton_ar.core.poses import PoseSequence
 from skeleton_ar.core.segment import IGNORE, Segment
 from skeleton_ar.datasets.take import Take
+from skeleton_ar.models.runners import Networks
+from skeleton_ar.pipeline.pipeline import Pipeline
+from skeleton_ar.teaching.limits import describe_false_events, false_events
 
 # A take's true segments, and those that were found in it.
 Comparison = tuple[Sequence[Segment], Sequence[Segment]]
@@ -31,6 +36,22 @@ def report_confusions(comparisons: Iterable[Comparison]) -> None:
     )
     mistakes = [f"{mistake} ({count}×)" for mistake, count in confused.most_common(_LISTED)]
     _log.info("Confused in them: %s", ", ".join(mistakes) or "nothing")
+
+
+def report_false_events(networks: Networks) -> None:
+    """Where the figure lacks the model's joints, whatever its examples let through counts."""
+
+    def count_events(ticks: PoseSequence) -> int:
+        if networks.manifest.layout.without_hands != ticks.layout:
+            return 1
+        pipeline = Pipeline(replace(networks, action=None))
+        return len(pipeline.events(pipeline.moments(Take("", ticks).replay())))
+
+    if examples := networks.examples:
+        found = false_events(examples, networks.manifest.labels, count_events)
+        _log.info("%s", describe_false_events(found))
+    else:
+        _log.warning("False events are untested, and likely, since silence.examples is 0")
 
 
 def report_odd_takes(takes: Iterable[Take]) -> None:

@@ -22,7 +22,7 @@ def initial_networks(
     """Another model's weights where they fit, or else ImageNet's for BCCN's keyframe pathway."""
     torch.manual_seed(seed)
     selector, action = networks.build_selector(manifest), networks.build_action(manifest)
-    same_labels = init is not None and init.manifest.labels == manifest.labels
+    same_labels = init is not None and init.manifest.trained == manifest.labels
     init = init if init and "selector" in init.manifest.parts else None
     if init:
         _transfer(networks.load_selector(init), selector, with_classifier=same_labels)

@@ -18,13 +18,16 @@ from skeleton_ar.learning.loop.checkpoints import CheckpointStore
 from skeleton_ar.learning.loop.distributed import DistributedContext
 from skeleton_ar.learning.loop.loop import Loop
 from skeleton_ar.learning.objectives import ActionObjective, SelectorObjective
-from skeleton_ar.learning.review import report_confusions, report_odd_takes
+from skeleton_ar.learning.review import report_confusions, report_false_events, report_odd_takes
 from skeleton_ar.learning.sampler import balanced
 from skeleton_ar.learning.segmenter_training import SegmenterObjective, StretchBatches
 from skeleton_ar.learning.starting_point import initial_networks, initial_segmenter
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.inference import in_training, save_model
 from skeleton_ar.models.manifest import Manifest
+from skeleton_ar.models.matching.examples import Examples
+from skeleton_ar.models.runners import Networks
+from skeleton_ar.teaching.vetting import examples_for
 
 _log = logging.getLogger(__name__)
 
@@ -52,11 +55,12 @@ def train_model(
         batches = StretchBatches(data.demonstrations, manifest, config)
         objective = SegmenterObjective(segmenter, config.stretches.smoothing_weight)
         loop.fit("segmenter", objective, batches, config.segmenter)
+    examples = None
     if "selector" in manifest.parts:
-        manifest, live = _train_live(training, held_out, manifest, config, loop, init)
+        manifest, live, examples = _train_live(training, held_out, manifest, config, loop, init)
         networks |= live
     if context.leads:
-        save_model(output, manifest, networks)
+        save_model(output, manifest, networks, examples)
         checkpoints.discard()
 
 
@@ -67,7 +71,7 @@ def _train_live(
     config: TrainingConfig,
     loop: Loop,
     init: ModelFolder | None,
-) -> tuple[Manifest, dict[str, nn.Module]]:
+) -> tuple[Manifest, dict[str, nn.Module], Examples | None]:
     """Train without the held-out takes, choose thresholds on them, then learn from them too."""
     selector, action = initial_networks(manifest, init, config.seed)
     selecting, calibration = SelectorObjective(selector, config.loss), config.calibration
@@ -80,23 +84,28 @@ def _train_live(
             videos = VideoBatches(takes, manifest, config, selector)
             loop.fit(f"action{suffix}", acting, videos, config.action.scaled(length, rate))
 
+    def running(takes: Sequence[Take]) -> Networks:
+        examples = examples_for(takes, config.silence, config.augmentation.mirror)
+        shape = replace(manifest, has_examples=bool(examples))
+        return in_training(shape, selector, action, loop.context.device, examples)
+
     train_round(training, "", 1, 1)
     takes = [*training, *held_out]
     record = manifest.training | {"takes": len(takes)}
     if tested := [take for take in held_out if take.crops is not None] or held_out:
-        networks = in_training(manifest, selector, action, loop.context.device)
-        thresholds, comparisons = calibrate(networks, tested, calibration, loop.context)
+        thresholds, comparisons = calibrate(running(training), tested, calibration, loop.context)
         matches = total_matches(comparisons, calibration.min_iou)
         record["held_out"] = {"takes": len(tested), **asdict(matches)}
         manifest = replace(manifest, thresholds=thresholds)
         train_round(takes, ", all takes", calibration.final_share, calibration.final_rate)
         _log.info(
-            "In %d held-out takes: %d actions found, %d missed, %d false events",
+            "In %d held-out takes: %d actions found, %d missed, %d misnamed or misplaced",
             *(len(tested), matches.found, matches.missed, matches.false),
         )
         report_confusions(comparisons)
     else:
         _log.warning("No takes are held out, so the model is untested and its thresholds untuned")
     report_odd_takes(takes)
-    trained = {"selector": selector, "action": action}
-    return replace(manifest, training=record), {part: net for part, net in trained.items() if net}
+    report_false_events(final := running(takes))
+    trained: dict[str, nn.Module] = {"selector": selector} | ({"action": action} if action else {})
+    return replace(final.manifest, training=record), trained, final.examples

@@ -40,6 +40,10 @@ class ActionSpec:
     def build(self, *, classes: int, keyframes: int, features: int) -> ActionNetwork:
         raise NotImplementedError
 
+    def for_hands(self) -> dict[str, Any]:
+        """What changes in the configuration where the crops show a hand."""
+        return {}
+
     @classmethod
     def presets(cls) -> Mapping[str, Settings]:
         return {"cpu": {}}

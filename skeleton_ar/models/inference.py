@@ -51,11 +51,15 @@ class TorchRunner:
 
 
 def in_training(
-    manifest: Manifest, selector: nn.Module, action: nn.Module | None, device: str
+    manifest: Manifest,
+    selector: nn.Module,
+    action: nn.Module | None,
+    device: str,
+    examples: Examples | None = None,
 ) -> Networks:
     """From networks that aren't saved, or that gradients are wanted of."""
     runner = TorchRunner(action, device) if action else None
-    return Networks(manifest, TorchRunner(selector, device), runner)
+    return Networks(manifest, TorchRunner(selector, device), runner, examples)
 
 
 def load_part(model: ModelFolder, part: str) -> nn.Module:

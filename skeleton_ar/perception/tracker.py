@@ -57,7 +57,7 @@ class _Track:
 
 class Tracker:
     def __init__(self, layout: JointLayout = COCO) -> None:
-        self._layout = layout
+        self.layout = layout
         self._tracks: dict[int, _Track] = {}
         self._numbers = itertools.count(1)
 
@@ -72,16 +72,16 @@ class Tracker:
             if seconds_apart(track.stamp, stamp) <= TRACK_TIMEOUT_SECONDS
         }
         if not poses:
-            return Skeletons.empty(stamp, self._layout)
+            return Skeletons.empty(stamp, self.layout)
         matches = self._match(stamp, poses)
         numbers = [matches.get(index) or next(self._numbers) for index in range(len(poses))]
         for number, pose in zip(numbers, poses, strict=True):
-            centre = self._layout.centre(pose.keypoints)
-            newcomer = _Track(stamp, centre, 1.0, np.zeros(2), self._layout)
+            centre = self.layout.centre(pose.keypoints)
+            newcomer = _Track(stamp, centre, 1.0, np.zeros(2), self.layout)
             self._tracks.setdefault(number, newcomer).follow(stamp, pose)
         keypoints = np.stack([pose.keypoints for pose in poses])
         scores = np.stack([pose.scores for pose in poses])
-        return Skeletons(stamp, np.array(numbers), keypoints, scores, self._layout)
+        return Skeletons(stamp, np.array(numbers), keypoints, scores, self.layout)
 
     def _match(self, stamp: Stamp, poses: list[Pose]) -> dict[int, int]:
         """Track numbers by pose index: people in view before the hidden, closest pairs first."""

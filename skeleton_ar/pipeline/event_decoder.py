@@ -8,9 +8,11 @@ import numpy as np
 
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.event import EndReason, Event
-from skeleton_ar.core.poses import LOST_SECONDS
+from skeleton_ar.core.placement import Whereabouts
+from skeleton_ar.core.poses import LOST_SECONDS, Skeletons
 from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.core.time.stamps import Stamp, seconds_apart, to_stamp
+from skeleton_ar.pipeline.announcing import Announcing
 from skeleton_ar.pipeline.fusion import Evidence, Prediction
 
 # Stamps jitter, and a wait of exactly two frames must not become three.
@@ -40,12 +42,13 @@ class _Person:
     candidate_start: Stamp = 0
     action: Event | None = None
     activity: _Activity | None = None
+    whereabouts: Whereabouts = Whereabouts()
 
 
 class EventDecoder:
     def __init__(self, labels: Sequence[str], thresholds: Thresholds, first_id: int = 1) -> None:
-        self._labels = labels
-        self.thresholds = thresholds
+        """Its labels may be changed once it has finished."""
+        self.labels, self.thresholds, self.announcing = labels, thresholds, Announcing()
         self._people: dict[int, _Person] = {}
         self._ids = itertools.count(first_id)
 
@@ -56,7 +59,9 @@ class EventDecoder:
     def fuse(self, evidence: Iterable[Evidence]) -> list[Prediction]:
         return [each.fused(self.thresholds.video_weight) for each in evidence]
 
-    def update(self, stamp: Stamp, predictions: Iterable[Prediction]) -> list[Event]:
+    def update(
+        self, stamp: Stamp, predictions: Iterable[Prediction], people: Skeletons | None = None
+    ) -> list[Event]:
         """The actions that start or end at this moment. Call it for empty frames too."""
         lost = [
             track
@@ -67,6 +72,7 @@ class EventDecoder:
         for prediction in predictions:
             person = self._people.setdefault(prediction.track, _Person(stamp, stamp))
             elapsed, person.seen = seconds_apart(person.seen, stamp), stamp
+            person.whereabouts = people.whereabouts(prediction.track) if people else Whereabouts()
             events += self._continue_action(person, prediction)
             events += self._start_action(person, prediction)
             events += self._follow_activity(person, prediction, elapsed)
@@ -89,11 +95,13 @@ class EventDecoder:
     def _continue_action(self, person: _Person, prediction: Prediction) -> list[Event]:
         if (action := person.action) is None:
             return []
-        score = float(prediction.probabilities[self._labels.index(action.label)])
+        score = float(prediction.probabilities[self.labels.index(action.label)])
         if score >= self.thresholds.keep_score:
             box = tuple(prediction.box.tolist())
             best = max(action.score, score)
-            person.action = replace(action, end=person.seen, score=best, box=box)
+            person.action = replace(
+                action, end=person.seen, score=best, box=box, whereabouts=person.whereabouts
+            )
         elif _lasted(action.end, person.seen, self.thresholds.release_seconds):
             person.action, person.free_since = None, action.end
             return [replace(action, closed=person.seen, reason="finished")]
@@ -103,7 +111,8 @@ class EventDecoder:
         thresholds = self.thresholds
         best = int(prediction.probabilities.argmax())
         score = float(prediction.probabilities[best])
-        candidate = best if score >= thresholds.start_score else 0
+        needed = self.announcing.start_scores.get(self.labels[best], thresholds.start_score)
+        candidate = best if score >= needed and self.announcing.admits(self.labels[best]) else 0
         if candidate != person.candidate:
             person.candidate, person.candidate_since = candidate, person.seen
             person.candidate_start = self._dated_back(person, prediction)
@@ -113,12 +122,13 @@ class EventDecoder:
         person.action = Event(
             id=next(self._ids),
             track=prediction.track,
-            label=self._labels[candidate],
+            label=self.labels[candidate],
             start=max(person.candidate_start, person.free_since),
             end=person.seen,
             score=score,
             box=tuple(prediction.box.tolist()),
             announced=person.seen,
+            whereabouts=person.whereabouts,
         )
         return [person.action]
 
@@ -145,17 +155,25 @@ class EventDecoder:
         if activity is None or activity.announced:
             return []
         best = 1 + int(activity.totals[1:].argmax())
-        if not 0 < self.thresholds.late_seconds <= activity.totals[best]:
+        sure = activity.peaks[best] >= self.announcing.start_scores.get(
+            label := self.labels[best], 0
+        )
+        if not (
+            sure
+            and self.announcing.admits(label)
+            and 0 < self.thresholds.late_seconds <= activity.totals[best]
+        ):
             return []
         action = Event(
             id=next(self._ids),
             track=track,
-            label=self._labels[best],
+            label=label,
             start=max(activity.start, person.free_since),
             end=activity.until,
             score=float(activity.peaks[best]),
             box=tuple(activity.box.tolist()),
             announced=person.seen,
+            whereabouts=person.whereabouts,
         )
         person.free_since = activity.until
         return [action, replace(action, closed=person.seen, reason=reason)]

@@ -9,9 +9,8 @@ from skeleton_ar.core.time.pacer import Pacer
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.matching.examples import Examples
 from skeleton_ar.models.runners import Runner
-from skeleton_ar.pipeline.fusion import with_taught
 from skeleton_ar.pipeline.history import TrackHistory
-from skeleton_ar.pipeline.matcher import HISTORY_SECONDS, Matcher
+from skeleton_ar.pipeline.matching.matcher import HISTORY_SECONDS, Matcher
 
 # Frames never arrive exactly on the stride, and waiting for the next one would halve the rate.
 _STRIDE_TOLERANCE = 0.85
@@ -26,7 +25,7 @@ class KeyframeSelector:
         self, manifest: Manifest, network: Runner | None, examples: Examples | None = None
     ) -> None:
         self._manifest, self._network = manifest, network
-        self._matcher = Matcher(manifest, examples) if examples and manifest.taught else None
+        self._matcher = Matcher(manifest, examples) if examples else None
         self._history = TrackHistory(max(manifest.window.seconds, HISTORY_SECONDS * bool(examples)))
         self._pacer = Pacer(manifest.window.stride_seconds * _STRIDE_TOLERANCE)
 
@@ -40,20 +39,27 @@ class KeyframeSelector:
     def select(self, histories: Histories) -> list[Keyframes]:
         if not histories:
             return []
-        spec, leads = self._manifest.window, np.zeros(len(histories))
+        spec = self._manifest.window
         windows = list(map(spec.cut, histories.values()))
         if self._network:
             logits, attention = self._network([self._manifest.describe(windows)])
         else:
             logits = np.zeros((len(windows), 1))
             attention = np.full((len(windows), spec.ticks), 1 / spec.ticks)
+        opinions = [(row, 0.0) for row in logits]
         if self._matcher:
-            odds, leads = map(np.array, zip(*self._matcher.judge(histories), strict=True))
-            logits = with_taught(logits, np.log(odds))
+            opinions = self._matcher.revise(histories, logits)
         chosen = np.zeros(attention.shape, bool)
         np.put_along_axis(chosen, spec.choose(attention), True, axis=1)
-        rows = zip(attention, chosen, logits, leads.tolist(), strict=True)
+        rows = zip(histories, windows, attention, chosen, opinions, strict=True)
         return [
-            Keyframes(track, bounding_box(each.keypoints[-1], each.scores[-1]), each.stamps, *row)
-            for track, each, row in zip(histories, windows, rows, strict=True)
+            Keyframes(
+                track,
+                bounding_box(each.keypoints[-1], each.scores[-1]),
+                each.stamps,
+                weights,
+                picks,
+                *opinion,
+            )
+            for track, each, weights, picks, opinion in rows
         ]

@@ -23,6 +23,7 @@ class Parameter:
     choices: Sequence[Value] = ()
     limits: tuple[float, float] | None = None
     live: bool = False  # may be changed while the node runs
+    listed: bool = False  # text that may also be given as a list
 
     def parsed(self, value: Value) -> Any:
         """The same as `checked`, but launch gives every argument as text."""
@@ -34,6 +35,8 @@ class Parameter:
     def checked(self, value: Any) -> Any:
         """The value as the default's type. YAML reads a webcam's number, say, as an integer."""
         kind = type(self.default)
+        if self.listed and isinstance(value, list | None):  # ROS has no type for an empty list
+            value = json.dumps(value) if value else ""
         if type(value) is int and kind in (str, float):
             value = kind(value)
         if type(value) is not kind:
@@ -55,7 +58,25 @@ MOUNTING = (
     Parameter("rotate", 0, "Degrees to turn the pictures clockwise, until upright", ROTATIONS),
     Parameter("mirrored", False, "The pictures are mirror images, as a selfie camera's may be"),
 )
-MODEL = Parameter("model", "", "Model folder; empty or shipped for the shipped gestures")
+GEOMETRY = (
+    Parameter("calibration", "", "The camera's calibration file, as ROS saves it"),
+    Parameter("fov", 0.0, "Or else its horizontal field of view, in degrees", limits=(0, 170)),
+    Parameter("depth_topic", "", "Registered depth, if it isn't found beside the images"),
+    Parameter("camera_info_topic", "", "The camera's info, if it isn't found beside the images"),
+)
+ANNOUNCING = (
+    Parameter(
+        "labels", "", "The only actions to announce, such as wave,stop", live=True, listed=True
+    ),
+    Parameter(
+        "start_scores",
+        "",
+        "A start_score for some labels, such as wave=0.9",
+        live=True,
+        listed=True,
+    ),
+)
+MODEL = Parameter("model", "", "Model folder; empty or shipped for the shipped gestures", live=True)
 DEVICE = Parameter("device", PoseSettings.device, "Where networks run: auto, cpu, cuda or cuda:N")
 POSE = Parameter(
     "pose",

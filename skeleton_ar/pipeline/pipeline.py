@@ -12,7 +12,7 @@ from skeleton_ar.perception.estimator import PoseEstimator
 from skeleton_ar.perception.people_finder import PeopleFinder
 from skeleton_ar.pipeline.action_classifier import ActionClassifier
 from skeleton_ar.pipeline.event_decoder import EventDecoder
-from skeleton_ar.pipeline.fusion import Evidence
+from skeleton_ar.pipeline.fusion import Evidence, Prediction
 from skeleton_ar.pipeline.keyframe_selector import KeyframeSelector
 from skeleton_ar.system.prefetch import prefetched
 
@@ -31,6 +31,7 @@ class Pipeline:
         self.classifier = ActionClassifier(manifest, networks.action)
         self.decoder = EventDecoder(manifest.labels, manifest.thresholds)
         self.people = Skeletons.empty(0)  # the newest
+        self.predictions: list[Prediction] = []  # these too
 
     def push(self, frame: Frame) -> list[Event]:
         """The actions that start or end with this frame."""
@@ -67,5 +68,8 @@ class Pipeline:
         return self._decode(self.moments(sightings))
 
     def _decode(self, moments: Iterable[Moment]) -> list[Event]:
-        fused = ((stamp, self.decoder.fuse(evidence)) for stamp, evidence in moments)
-        return [event for moment in fused for event in self.decoder.update(*moment)]
+        events = []
+        for stamp, evidence in moments:
+            self.predictions = self.decoder.fuse(evidence)
+            events += self.decoder.update(stamp, self.predictions, self.people)
+        return events

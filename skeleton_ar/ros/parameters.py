@@ -10,6 +10,7 @@ from skeleton_ar.pipeline.options import Parameter
 
 USE_SIM_TIME = Parameter("use_sim_time", False, "Follow the time on /clock")
 OUTPUT_BAG = Parameter("output_bag", "", "Folder to record the graph's outputs in, as a bag")
+TEACH_INTO = Parameter("teach_into", "", "Model folder that lessons are saved in; none if empty")
 _ENABLED = Parameter("enabled", True, "False pauses recognition", live=True)
 # The action node has these too, with its model's values as their defaults.
 THRESHOLDS = tuple(
@@ -36,6 +37,7 @@ PARAMETERS = {
         options.RATE,
         Parameter("loop", False, "Play a file again and again"),
         Parameter("clock", False, "Keep a file's own stamps, and publish them as /clock"),
+        *options.GEOMETRY,
     ),
     "keypoints": (
         options.MODEL,
@@ -47,6 +49,8 @@ PARAMETERS = {
         ),
         options.MAX_PEOPLE,
         *options.MOUNTING,
+        *options.GEOMETRY,
+        TEACH_INTO,
         _ENABLED,
     ),
     "keyframe_selector": (options.MODEL, options.DEVICE),
@@ -57,6 +61,8 @@ PARAMETERS = {
             "image_buffer_mb", 128, "Room for images that await their skeletons", limits=(1, 4096)
         ),
         *options.MOUNTING,
+        *options.ANNOUNCING,
+        TEACH_INTO,
         _ENABLED,
     ),
     "monitor": (

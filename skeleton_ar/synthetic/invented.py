@@ -181,7 +181,11 @@ class InventedAction:
         return np.array([*(hands - rest), *feet, stroke.lean + (0, 0, self.headings[0])])
 
     def _loops(self, stroke: _Stroke, rng: Generator) -> list[tuple[Floats, float]]:
-        signs = {"mirrors": 1, "opposes": -1, "joins": np.array([-1, 1, 1])}
+        signs: dict[str, Floats | int] = {
+            "mirrors": 1,
+            "opposes": -1,
+            "joins": np.array([-1, 1, 1]),
+        }
         hands = stroke.radii * bool(self.left_arm), stroke.radii * signs.get(self.left_arm or "", 0)
         stride = np.array([(0, 0, 0.3), (0, -0.1, 0)]) * _factor(rng, 0.25) * (self.legs == "walk")
         steps = rng.uniform(0.7, 1.3)
@@ -192,7 +196,7 @@ def _travel(
     paths: list[LimbPath], starts: Floats, ends: Floats, bulge: Floats, seconds: float
 ) -> None:
     for number, (path, start, end) in enumerate(zip(paths, starts, ends, strict=True)):
-        arc = bulge * min(length(end - start), 1) * (number < 2)  # only the hands
+        arc = bulge * np.minimum(length(end - start), 1) * (number < 2)  # only the hands
         path.to((start + end) / 2 + arc, seconds / 2).to(end, seconds / 2)
 
 

@@ -1,6 +1,7 @@
 """Decides what a model looks for: each example, its mirror image, and what only resembles it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,13 +17,14 @@ from skeleton_ar.teaching.sides import crosses_over
 # Costs here are shares of a template's limit.
 _ALIKE, _CLEARLY_NEARER = 0.7, 0.6
 _COUNTER_REACH, _MAX_COUNTERS = 1.3, 8
+_EVERYDAY_MATCHES = 2  # among the bank's hundred
 _LEAST_TICKS, _LEAD_TICKS = 4, 5
 
 
 class Taught(NamedTuple):
     examples: Examples
     like: dict[str, str]  # for an action, another whose takes mostly match it
-    everyday: dict[str, str]  # the same among everyday movements
+    everyday: dict[str, str]  # the everyday movement that matches it most, if several do
 
 
 def with_templates(examples: Examples, labels: Sequence[str]) -> Taught:
@@ -44,8 +46,9 @@ def with_templates(examples: Examples, labels: Sequence[str]) -> Taught:
             taught.examples.one_sided.setdefault(label, rival)
         if rival := _mostly(shown, label, same_side < _ALIKE):
             taught.like[label] = rival
-        if chore := _commonest({c: each[:, own[0]].min(axis=1) < 1 for c, each in chores.items()}):
-            taught.everyday[label] = chore
+        fired = Counter({c: (each[:, own[0]].min(axis=1) < 1).sum() for c, each in chores.items()})
+        if fired.total() >= _EVERYDAY_MATCHES:
+            taught.everyday[label] = fired.most_common(1)[0][0]
         used = own[0] if label in taught.examples.one_sided else own.ravel()
         kept += [templates[each] for each in used]
         for counter in _counters(shown, label, costs[:, used], spans[:, used]):
@@ -58,7 +61,9 @@ def _own_matches(examples: Examples, templates: Sequence[Template]) -> tuple[Flo
     starts = np.array([max(each.span[0] - _LEAD_TICKS, 0) for each in examples.shown])
     motions = [examples.motion(number)[start:] for number, start in enumerate(starts)]
     costs, spans = examples.row(templates).best_matches(motions)
-    return costs / [each.limit for each in templates], spans + starts[:, np.newaxis, np.newaxis]
+    return costs / np.array([each.limit for each in templates]), spans + starts[
+        :, np.newaxis, np.newaxis
+    ]
 
 
 def _counters(
@@ -74,12 +79,9 @@ def _counters(
 
 
 def _mostly(shown: Sequence[Example], label: str, matched: Flags) -> str:
+    """The other action with the largest share of matches, if that is half or more."""
     labels = [each.label for each in shown]
     others = sorted(set(labels) - {label, BACKGROUND})
-    return _commonest({other: matched[np.equal(labels, other)] for other in others})
-
-
-def _commonest(matched: Mapping[str, Flags]) -> str:
-    """The name with the largest share of matches, if that is half or more."""
-    best = max(matched, key=lambda name: matched[name].mean(), default="")
-    return best if best and matched[best].mean() >= 0.5 else ""
+    shares = {other: matched[np.equal(labels, other)].mean() for other in others}
+    best = max(others, key=shares.__getitem__, default="")
+    return best if best and shares[best] >= 0.5 else ""

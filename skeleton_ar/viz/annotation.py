@@ -18,11 +18,11 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event] | None) -> Pixels:
     """Without `ongoing` there is no text, which suits a picture that is to be mirrored."""
     canvas = image.copy()
-    labels = {event.track: event.label for event in ongoing or ()}
+    actions = {event.track: event for event in ongoing or ()}
     unit, fingers = max(round(min(canvas.shape[:2]) / 240), 1), skeletons.layout.find("hands")
     people = zip(skeletons.tracks.tolist(), skeletons.keypoints, skeletons.scores, strict=True)
     for track, keypoints, scores in people:
-        colour = _COLOURS[(track - 1) % len(_COLOURS)]
+        colour = colour_of(track)
         points, visible = keypoints.round().astype(int).tolist(), scores >= MIN_JOINT_SCORE
         visible[fingers] = False  # dots would cover a small hand
         for start, end in skeletons.layout.visible_bones(scores):
@@ -30,10 +30,18 @@ def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event] | Non
             cv2.line(canvas, points[start], points[end], colour, width, cv2.LINE_AA)
         for joint in np.flatnonzero(visible):
             cv2.circle(canvas, points[joint], unit, (255, 255, 255), -1, cv2.LINE_AA)
-        caption = f"{track}: {labels[track]}" if track in labels else str(track)
+        caption = caption_of(track, actions.get(track))
         if ongoing is not None:
             _caption(canvas, caption, bounding_box(keypoints, scores), colour, unit)
     return canvas
+
+
+def colour_of(track: int) -> tuple[int, int, int]:
+    return _COLOURS[(track - 1) % len(_COLOURS)]
+
+
+def caption_of(track: int, action: Event | None) -> str:
+    return f"{track}: {action.label}" if action else str(track)
 
 
 def with_cue(image: Pixels, text: str, recording: bool) -> Pixels:

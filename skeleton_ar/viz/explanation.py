@@ -11,9 +11,9 @@ from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.time.stamps import Stamp, to_stamp
 from skeleton_ar.datasets.tracked_recording import TrackedRecording
 from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.models.inference import in_training
 from skeleton_ar.models.layers.action_network import ActionInput
-from skeleton_ar.models.networks import load_action, load_selector
+from skeleton_ar.models.networks import load_action
+from skeleton_ar.models.runners import Networks
 from skeleton_ar.pipeline.pipeline import Pipeline
 from skeleton_ar.viz.grad_cam import grad_cam
 
@@ -40,7 +40,8 @@ def explain(
 ) -> list[Explanation]:
     """Everybody at a given second, or else each event, or else the nearest thing to an event."""
     manifest, network = model.manifest, load_action(model)
-    networks = in_training(manifest, load_selector(model), network, device)
+    network = network.eval().to(device) if network else None
+    networks = Networks.open(model, device)
     if not (moments := [each for each in Pipeline(networks).moments(tracked.replay()) if each[1]]):
         raise InputError("nobody is seen in it")
     scores = {
@@ -64,7 +65,9 @@ def explain(
                     manifest.window.seconds,
                     {"keyframe": ticks[0], "temporal": ticks[1]},
                     {"keyframe": arrays[0], "temporal": arrays[1]},
-                    grad_cam(network, inputs, label) if network else {},
+                    grad_cam(network, inputs, label)
+                    if network and label < len(manifest.trained)
+                    else {},
                 )
                 explanations.append(explanation)
     return explanations

@@ -20,7 +20,7 @@ _WIDTH, _ROW_HEIGHT = 10, 1.55  # inches
 
 def draw_explanations(explanations: Sequence[Explanation]) -> Figure:
     """A panel each: the attention, the keyframes, and each pathway's Grad-CAM."""
-    height = _ROW_HEIGHT * _rows(explanations[0]) + 0.5
+    height = _ROW_HEIGHT * max(map(_rows, explanations)) + 0.5
     figure = Figure(figsize=(_WIDTH, height * len(explanations)), layout="constrained")
     panels = figure.subfigures(len(explanations), squeeze=False)
     for panel, explanation in zip(panels.flat, explanations, strict=True):

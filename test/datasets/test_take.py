@@ -28,3 +28,10 @@ def test_a_held_pose_lasts_to_the_clips_end():
     assert locate_action(poses, "point")[0].end == poses.stamps[-1] / 1e9
     poses.keypoints[:] = STANDING
     assert locate_action(poses, "stand")[0].duration == poses.stamps[-1] / 1e9
+
+
+def test_a_last_pose_unlike_the_first_does_not_lengthen_the_action():
+    poses = gesture_take().poses
+    (plain,) = locate_action(poses, "swipe_left")
+    poses.keypoints[-2:, COCO.find("left_wrist"), 0] += 25
+    assert locate_action(poses, "swipe_left")[0].end == pytest.approx(plain.end, abs=0.1)

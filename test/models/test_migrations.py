@@ -15,7 +15,7 @@ from skeleton_ar.models.networks import load_segmenter
 from skeleton_ar.models.runners import Networks
 from skeleton_ar.pipeline.pipeline import Pipeline
 from support.extensions.torso import TORSO
-from support.people import gesture_take
+from support.people import gesture_take, with_fingers
 from support.skeleton_files import save_performance
 
 
@@ -54,6 +54,12 @@ def test_a_model_of_format_3_gives_the_logits_that_its_release_gave():
     assert model.manifest.action.piece_frames == 4
     assert seen.keyframes.logits == pytest.approx([0.192007, 0.208055, -0.574181], abs=1e-5)
     assert seen.video_logits == pytest.approx([40.10928, 8.582388, 18.630066], rel=1e-5)
+
+
+def test_a_model_of_format_4_gives_the_logits_that_its_release_gave():
+    poses = with_fingers(gesture_take().poses, 1)
+    seen = evidence(stored("format_4"), TrackedRecording.from_poses(poses).replay())
+    assert seen.keyframes.logits == pytest.approx([0.305114, -0.687586, 0.376327], abs=1e-5)
 
 
 @pytest.mark.parametrize("known", [False, True])

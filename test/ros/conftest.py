@@ -9,6 +9,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import SetParameters
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
+from std_srvs.srv import SetBool
 
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.synthetic.scene import Performer, draw_scene
@@ -63,6 +64,12 @@ class Observer:
         answer = client.call_async(SetParameters.Request(parameters=[change]))
         self.wait_until(answer.done)
         return answer.result().results[0]
+
+    def enable(self, enabled):
+        client = self.node.create_client(SetBool, "enable")
+        client.wait_for_service()
+        self.wait_until((answer := client.call_async(SetBool.Request(data=enabled))).done)
+        return answer.result()
 
     def wait_for_status(self, text):
         self.wait_until(lambda: any(text in status.message for status in self.statuses()))

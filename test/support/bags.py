@@ -8,16 +8,20 @@ import numpy as np
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores
 
+from skeleton_ar.core.camera import Intrinsics
 from skeleton_ar.core.time.stamps import SECOND, to_stamp
 from skeleton_ar.io.bags.bag import typestore
+from skeleton_ar.io.codecs.camera_info import CAMERA_INFO, camera_info_fields
 from skeleton_ar.io.codecs.images import jpeg_bytes
 from skeleton_ar.io.recording import Recording
 
 EPOCH = 1_700_000_000 * 10**9
 
 
-def write_bag(path, messages, storage="MCAP", compression="NONE", arrivals=None):
-    """Each message is a topic, a header stamp, and an image, a video packet or an event."""
+def write_bag(
+    path, messages, storage="MCAP", compression="NONE", arrivals=None, frames=lambda _: "camera"
+):
+    """Each message is a topic, a header stamp, and an image, a packet, a lens or an event."""
     ros1 = path.suffix == ".bag"
     store = typestore(Stores.ROS1_NOETIC if ros1 else Stores.ROS2_HUMBLE)
     if ros1:
@@ -31,7 +35,7 @@ def write_bag(path, messages, storage="MCAP", compression="NONE", arrivals=None)
     connections = {}
     with writer:
         for index, (topic, stamp, content) in enumerate(messages):
-            message = _message(store.types, ros1, topic, stamp, content)
+            message = _message(store.types, ros1, topic, stamp, content, frames)
             kind = message.__msgtype__
             if topic not in connections:
                 connections[topic] = writer.add_connection(topic, kind, typestore=store)
@@ -75,11 +79,18 @@ def encoded_shades(count, encoder="libx264", b_frames=0):
     return [(packet.pts, bytes(packet)) for packet in packets + context.encode(None)]
 
 
-def _message(types, ros1, topic, stamp, content):
+def _message(types, ros1, topic, stamp, content, frames):
     if isinstance(content, dict):
         return types["std_msgs/msg/String"](json.dumps(content))
     time = types["builtin_interfaces/msg/Time"](*divmod(stamp, 10**9))
-    header = types["std_msgs/msg/Header"](*([0] if ros1 else []), time, "camera")
+    header = types["std_msgs/msg/Header"](*([0] if ros1 else []), time, frames(topic))
+    if isinstance(content, Intrinsics):
+        fields = {
+            name.upper() if ros1 and len(name) == 1 else name: np.array(v) if type(v) is list else v
+            for name, v in camera_info_fields(content).items()
+        }
+        region = types["sensor_msgs/msg/RegionOfInterest"](0, 0, 0, 0, False)
+        return types[CAMERA_INFO](header=header, binning_x=0, binning_y=0, roi=region, **fields)
     if isinstance(content, tuple):
         form, data = content[0], np.frombuffer(content[1], "u1")
         if topic.endswith("ffmpeg"):
@@ -91,6 +102,7 @@ def _message(types, ros1, topic, stamp, content):
     if topic.endswith("compressed"):
         jpeg = content if isinstance(content, bytes) else jpeg_bytes(content)
         return types["sensor_msgs/msg/CompressedImage"](header, "jpeg", np.frombuffer(jpeg, "u1"))
-    encoding, data = "rgb8" if content.ndim == 3 else "mono16", content.ravel().view("u1")
+    flat = "32FC1" if content.dtype == "f4" else "mono16"
+    encoding, data = "rgb8" if content.ndim == 3 else flat, content.ravel().view("u1")
     size = content.shape[:2]
     return types["sensor_msgs/msg/Image"](header, *size, encoding, 0, len(data) // size[0], data)

@@ -25,6 +25,27 @@ VISION_MSGS = {
     "VisionClass": "uint16 class_id, string class_name",
     "LabelInfo": "std_msgs/Header header, VisionClass[] class_map, float32 threshold",
 }
+TF2_MSGS = {"TFMessage": "geometry_msgs/TransformStamped[] transforms"}
+_POINTS = (
+    "NOSE NECK "
+    + " ".join(
+        f"{side}_{part}"
+        for parts in ("SHOULDER ELBOW WRIST", "HIP KNEE ANKLE")
+        for side in ("RIGHT", "LEFT")
+        for part in parts.split()
+    )
+    + " LEFT_EYE RIGHT_EYE LEFT_EAR RIGHT_EAR"
+)
+HRI_MSGS = {
+    "IdsList": "std_msgs/Header header, string[] ids",
+    "NormalizedPointOfInterest2D": "float32 x, float32 y, float32 c",
+    "NormalizedRegionOfInterest2D": "std_msgs/Header header, "
+    "float32 xmin, float32 ymin, float32 xmax, float32 ymax, float32 c",
+    "Skeleton2D": "".join(f"uint8 {name} = {n}, " for n, name in enumerate(_POINTS.split()))
+    + "std_msgs/Header header, NormalizedPointOfInterest2D[18] skeleton",
+    "Gesture": "std_msgs/Header header, uint8 OTHER = 0, uint8 WAVING = 6, uint8 OPEN_PALM = 8, "
+    "uint8 RIGHT = 1, uint8 gesture, uint8 handedness",
+}
 _PACKAGE = """<package format="3"><name>{package}</name><version>1.0.0</version>
 <description>For tests</description><maintainer email="tests@localhost.example">tests</maintainer>
 <license>Apache-2.0</license><member_of_group>rosidl_interface_packages</member_of_group></package>
@@ -39,13 +60,13 @@ ament_package()
 """
 
 
-def environment_with(package, messages, folder):
+def environment_with(package, messages, folder, base=os.environ):
     """One in which a new process can import the package, which is built unless it is installed."""
     if find_spec(package):
-        return dict(os.environ)
+        return dict(base)
     if not (shutil.which("cmake") and Path(sys.prefix, "share/ament_cmake").exists()):
         pytest.skip(f"there is neither {package}, nor CMake and ROS's generators")
-    (folder / "msg").mkdir()
+    (folder := folder / package).joinpath("msg").mkdir(parents=True)
     for name, fields in messages.items():
         (folder / f"msg/{name}.msg").write_text(fields.replace(", ", "\n") + "\n")
     files = " ".join(f"msg/{name}.msg" for name in messages)
@@ -65,9 +86,9 @@ def environment_with(package, messages, folder):
             ["cmake", *step], cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL
         )
     (packages,) = installed.glob("**/site-packages")
-    libraries = f"{installed}/lib:{os.environ['LD_LIBRARY_PATH']}"
-    modules = os.pathsep.join(filter(None, (str(packages), os.environ.get("PYTHONPATH"))))
-    return os.environ | {"PYTHONPATH": modules, "LD_LIBRARY_PATH": libraries}
+    libraries = f"{installed}/lib:{base['LD_LIBRARY_PATH']}"
+    modules = os.pathsep.join(filter(None, (str(packages), base.get("PYTHONPATH"))))
+    return base | {"PYTHONPATH": modules, "LD_LIBRARY_PATH": libraries}
 
 
 def _mended_prefix(copy):

@@ -2,7 +2,7 @@
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.io.bags.bag import Bag
-from skeleton_ar.io.codecs.cameras import CAMERA_TYPES, TRANSPORT_SUFFIXES
+from skeleton_ar.io.codecs.cameras import CAMERA_TYPES, TRANSPORT_SUFFIXES, raw_topic
 from skeleton_ar.io.codecs.images import is_depth, is_mono16
 
 
@@ -31,7 +31,7 @@ def _best_transport(base: str, topics: list[str]) -> str | None:
 
 def _is_a_cameras(bag: Bag, topic: str, topics: list[str]) -> bool:
     """Depth, our own drawings and the compressed copies of a topic aren't."""
-    base = topic.rpartition("/")[0] if topic.endswith(TRANSPORT_SUFFIXES) else topic
+    base = raw_topic(topic)
     if base.endswith("/image_annotated") or _best_transport(base, topics) not in (topic, None):
         return False
     return not is_depth(bag.first(topic), topic)

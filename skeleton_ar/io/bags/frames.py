@@ -14,8 +14,10 @@ from skeleton_ar.core.time.stamp_mender import StampMender, Timing
 from skeleton_ar.core.time.stream_clock import StreamClock
 from skeleton_ar.io.bags.bag import Bag
 from skeleton_ar.io.bags.camera_topic import image_topic
+from skeleton_ar.io.bags.geometry import BagGeometry
 from skeleton_ar.io.codecs.images import SensorRange, decode_image, has_16_bits, refuse_depth
 from skeleton_ar.io.codecs.packets import PacketDecoder, is_packet
+from skeleton_ar.io.geometry import GeometrySettings
 
 _Pictures = Iterator[tuple[Timing, Callable[[], Pixels]]]  # each is decoded when it is called
 
@@ -26,8 +28,13 @@ _IMAGES_FOR_RANGE = 300
 _log = logging.getLogger(__name__)
 
 
-def read_bag(path: Path, topic: str = "") -> Iterator[Frame]:
-    """A bad image is skipped. Where there is little else, that is an error."""
+def read_bag(
+    path: Path, topic: str = "", geometry: GeometrySettings | None = None
+) -> Iterator[Frame]:
+    """A bad image is skipped. Where there is little else, that is an error.
+
+    With `geometry`, frames have what intrinsics and depth there are.
+    """
     mender, clock, video = StampMender(), StreamClock(), PacketDecoder()
     good, bad, bad_in_a_row, cause = 0, 0, 0, ""
     with about(path):
@@ -40,7 +47,9 @@ def read_bag(path: Path, topic: str = "") -> Iterator[Frame]:
         else:
             levels = _sensor_range(bag, topic) if has_16_bits(first) else None
             pictures = _images(bag, topic, levels)
-        for stamp, decode in clock.place_all(mender.mend_all(pictures)):
+        beside = BagGeometry(bag, topic, geometry) if geometry else None
+        timed = ((timing, (timing, decode)) for timing, decode in pictures)
+        for stamp, (timing, decode) in clock.place_all(mender.mend_all(timed)):
             try:
                 image = decode()
             except InputError as error:
@@ -49,7 +58,8 @@ def read_bag(path: Path, topic: str = "") -> Iterator[Frame]:
                     break
                 continue
             good, bad_in_a_row = good + 1, 0
-            yield Frame(stamp, image, clock.origin)
+            frame = Frame(stamp, image, clock.origin)
+            yield beside.applied(frame, timing) if beside else frame
         if not good or bad_in_a_row == _MAX_BAD_IN_A_ROW:
             raise InputError(cause or f"the video on {topic} has no keyframe that can be decoded")
         if clock.dropped > _MAX_DROPPED_SHARE * (clock.dropped + good) + 1:

@@ -73,6 +73,11 @@ def decode_image(message: Any, sensor: SensorRange | None = None) -> Pixels:
         ) from None
 
 
+def image_size(message: Any) -> tuple[int, int]:
+    """Told without decoding it."""
+    return _opened(message).size if hasattr(message, "format") else (message.width, message.height)
+
+
 def encoding_of(message: Any) -> str:
     return message.format if hasattr(message, "format") else message.encoding
 
@@ -114,31 +119,43 @@ def _unpacked(message: Any) -> tuple[Pixels, int | None]:
         known = ", ".join([*_ENCODINGS, *SEMI_PLANAR])
         raise InputError(f"the encoding {message.encoding!r} is none of {known}")
     size, channels, conversion = _ENCODINGS[encoding]
+    values = raw_rows(message, channels * size).view(
+        f"{'>' if message.is_bigendian else '<'}u{size}"
+    )
+    return values.reshape(message.height, message.width, channels), conversion
+
+
+def raw_rows(message: Any, pixel_bytes: int) -> Pixels:
+    """An Image's bytes, without the padding of its rows."""
     height, width, step = message.height, message.width, message.step
     check_size(width, height)
-    data, row = np.frombuffer(message.data, np.uint8), width * channels * size
+    data, row = np.frombuffer(message.data, np.uint8), width * pixel_bytes
     if not 0 < row <= step or not 0 < height * step <= len(data):
         raise InputError(
             f"a {width}×{height} {message.encoding} image can't be "
             f"{len(data)} bytes in rows of {step}"
         )
-    rows = data[: height * step].reshape(height, step)[:, :row]
-    values = rows.view(f"{'>' if message.is_bigendian else '<'}u{size}")
-    return values.reshape(height, width, channels), conversion
+    return data[: height * step].reshape(height, step)[:, :row]
 
 
-def _decompressed(message: Any) -> tuple[Pixels, int | None]:
+def _opened(message: Any, *, whole: bool = False) -> Image.Image:
     try:
         picture = Image.open(io.BytesIO(message.data), formats=("JPEG", "PNG", "TIFF", "WEBP"))
         check_size(*picture.size)
-        grey = picture.mode in ("L", "I", "I;16", "I;16B")
-        values = np.asarray(picture if grey else picture.convert("RGB"))
+        if whole:
+            picture.load()
     except Image.DecompressionBombError:
         raise InputError(f"an image has over {MAX_SIDE} pixels a side") from None
     except (UnidentifiedImageError, OSError, SyntaxError):
         raise InputError(
             f"a {message.format!r} image of {len(message.data)} bytes is no whole JPEG or PNG"
         ) from None
+    return picture
+
+
+def _decompressed(message: Any) -> tuple[Pixels, int | None]:
+    grey = (picture := _opened(message, whole=True)).mode in ("L", "I", "I;16", "I;16B")
+    values = np.asarray(picture if grey else picture.convert("RGB"))
     # image_transport writes "rgb8; jpeg compressed bgr8": the camera's encoding, then the file's.
     original, _, stored = message.format.lower().partition(";")
     if not grey:

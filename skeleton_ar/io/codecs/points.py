@@ -10,6 +10,7 @@ from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.joints import JointLayout
 from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.layouts.coco import COCO
+from skeleton_ar.core.placement import Placement
 from skeleton_ar.core.poses import Skeletons
 from skeleton_ar.core.time.stamps import SECOND, Stamp
 
@@ -20,6 +21,7 @@ _FIELD_TYPES = [np.dtype(code) for code in ("i1", "u1", "<i2", "<u2", "<i4", "<u
 _JOINT = np.dtype(
     [*((name, "<f4") for name in ("x", "y", "z", "score")), ("track", "<u4"), ("joint", "<u4")]
 )
+_PLACED_JOINT = np.dtype([*_JOINT.descr, ("measured", "<u4")])
 _TICK_FIELDS: list[Any] = [
     ("track", "<u4"),
     ("sec", "<i4"),
@@ -58,6 +60,29 @@ def decode_skeletons(stamp: Stamp, cloud: Any, layout: JointLayout = COCO) -> Sk
     keypoints = np.stack([points["x"], points["y"]], axis=-1)
     tracks = points["track"][:, 0].astype(np.int64)
     return Skeletons(stamp, tracks, keypoints, points["score"], layout)
+
+
+def encode_placements(people: Skeletons) -> Points:
+    """Of those who are placed."""
+    rows = np.isin(people.tracks, list(people.placements))
+    points = np.zeros((rows.sum(), len(COCO.names)), _PLACED_JOINT)
+    for row, track in zip(points, people.tracks[rows].tolist(), strict=True):
+        placement = people.placements[track]
+        row["x"], row["y"], row["z"] = placement.joints.T
+        row["track"], row["measured"] = track, placement.source == "depth"
+    points["score"] = people.scores[rows, : len(COCO.names)]
+    points["joint"] = np.arange(len(COCO.names))
+    return points.ravel()
+
+
+def decode_placements(cloud: Any) -> dict[int, Placement]:
+    return {
+        int(row["track"][0]): Placement(
+            np.column_stack([row[axis] for axis in "xyz"]).astype(float),
+            "depth" if row["measured"][0] else "size",
+        )
+        for row in _read(cloud, _PLACED_JOINT, len(COCO.names))
+    }
 
 
 def encode_keyframes(people: Sequence[Keyframes], *, model: int, classes: int) -> Points:

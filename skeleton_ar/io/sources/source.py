@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from skeleton_ar.core.frame import Frame
+from skeleton_ar.io.geometry import GeometrySettings
 from skeleton_ar.io.recording import Recording
 from skeleton_ar.io.sources.locations import WebcamMode, is_webcam, source_file
 from skeleton_ar.io.sources.stream import Stream
@@ -34,8 +35,13 @@ class FileSource:
         return self.recording.frames()
 
 
-def open_source(location: str, topic: str = "", mode: WebcamMode | None = None) -> Source:
-    """`topic` is for a bag's images."""
+def open_source(
+    location: str,
+    topic: str = "",
+    mode: WebcamMode | None = None,
+    geometry: GeometrySettings | None = None,
+) -> Source:
+    """`topic` is for a bag's images, and `geometry` for a file."""
     if path := source_file(location):
-        return FileSource(Recording(path, topic))
+        return FileSource(Recording(path, topic, geometry=geometry))
     return Webcam(location, mode or WebcamMode()) if is_webcam(location) else Stream(location)

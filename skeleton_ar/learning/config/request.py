@@ -9,7 +9,7 @@ from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.joints import JointLayout
 from skeleton_ar.core.schema import typed
 from skeleton_ar.learning.config.configuration import Layer, deciding, flattened, stacked
-from skeleton_ar.learning.config.rules import TrainingData, crop_on_hand, fitted, use_of_hands
+from skeleton_ar.learning.config.rules import TrainingData, fitted, with_hands
 from skeleton_ar.learning.config.schema import Calibration, Inputs, Puzzles
 from skeleton_ar.models.architectures import PUBLISHED_SGD, Settings, spec_type
 from skeleton_ar.models.bccn.spec import VARIANTS
@@ -55,12 +55,13 @@ class Request:
         filmed: bool,
         init: Manifest | None,
         data: TrainingData | None,
-        examples_per_action: float = 0,
     ) -> list[Layer]:
         """The preset, then the data if it is at hand, then the user."""
         base, overrides = self._base(layout, filmed, init), list(self._overrides())
-        base = [use_of_hands(examples_per_action), *base] if layout.has_hands else base
-        base += [] if init else [crop_on_hand(stacked([*base, *overrides]))]
+        if layout.has_hands and not init and self._given.get("model.selector.hands", True):
+            base.append(with_hands(stacked([*base, *overrides])))
+        elif init and init.crop.on_hand:
+            base.append(Layer("its pictures show no arms", {"loss.joint_weight": 0}))
         rules = fitted(stacked([*base, *overrides]), data, init) if data else []
         layers = [*base, *rules, *overrides]
         return [*layers, *self._efforts(layers)]

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from skeleton_ar.learning.config.mirroring import mirror_obstacle
 from skeleton_ar.learning.config.schema import TrainingConfig
 from skeleton_ar.models.manifest import Manifest, SegmenterSpec
 
-_FEW_EXAMPLES = 10  # a label, on average
+_TOUCHING_SECONDS = 0.3
 _FULL_LENGTH_EXAMPLES, _FULL_LENGTH_STEPS = 500, 300
 _SLOW_SECONDS, _BRIEF_SECONDS = 3.2, 2.0
 _HAND_TORSOS, _IN_VIEW_PERCENT, _TRIMS = 0.2, 80, (24, 16, 8)
@@ -39,42 +41,37 @@ class TrainingData:
         return all(len(take.actions) <= 1 for take in self.takes)
 
     @property
-    def are_few(self) -> bool:
-        return len(self.durations) <= _FEW_EXAMPLES * len(self.labels)
-
-    @property
-    def plenty(self) -> str:
-        count, side = len(self.durations) / len(self.labels), "at most" if self.are_few else "over"
-        return f"{count:.3g} examples an action, which is {side} {_FEW_EXAMPLES}"
+    def touching_share(self) -> float:
+        """Of the actions, those that begin as another ends."""
+        pairs = (pair for take in self.takes for pair in pairwise(take.actions))
+        return sum(b.start - a.end < _TOUCHING_SECONDS for a, b in pairs) / len(self.durations)
 
 
 def fitted(config: TrainingConfig, data: TrainingData, init: Manifest | None) -> list[Layer]:
     rules: list[Callable[[TrainingConfig, TrainingData], Iterator[Layer]]] = []
     if data.labels and config.preset == "cpu":
-        rules += [_length, _mirroring, _skeleton_alone, _onset]
+        rules += [_length, _mirroring, _onset]
         # A trained model's shape is kept, and of a pretrained one, the selector's.
         rules += [_window, _crop] if init is None or init.task == "puzzles" else []
         rules += [_features] if init is None else []
+    rules += [_silence] if data.labels else []
     layers = (layer for rule in (*rules, _epochs, _segmenter) for layer in rule(config, data))
     return [layer._replace(from_data=True) for layer in layers]
 
 
-def use_of_hands(examples_per_action: float) -> Layer:
-    """Decided before extraction, which takes longer with them."""
-    enough = examples_per_action > _FEW_EXAMPLES
-    verdict = "enough" if enough else "too few"
-    reason = f"{examples_per_action:.3g} labelled examples an action are {verdict} to learn hands"
-    return Layer(reason, {"model.selector.hands": enough}, from_data=True)
-
-
-def crop_on_hand(config: TrainingConfig) -> Layer:
-    """Decided before extraction too. The papers' sizes and the puzzles need the whole body."""
-    model, plain = config.model, config.preset == "cpu" and not config.puzzles
-    if not (plain and model.selector.hands and model.sees_video):
-        return Layer("", {})
-    crop = {"on_hand": True, "pixels": 80, "torsos": 1.25}
-    reason = "the skeleton has the arms, so the pictures show the acting hand"
-    return Layer(reason, {"model.crop": crop, "loss.joint_weight": 0})
+def with_hands(config: TrainingConfig) -> Layer:
+    """Decided before extraction. The papers' sizes and the puzzles need the whole body."""
+    settings: dict[str, Any] = {"model.selector.hands": True}
+    if config.preset != "cpu" or config.puzzles or not config.model.sees_video:
+        return Layer("there are hands", settings)
+    settings |= {
+        "model.crop": {"on_hand": True, "pixels": 80, "torsos": 1.25},
+        "loss.joint_weight": 0,
+    }
+    return Layer(
+        "the skeleton has the arms, so the pictures show the hand",
+        settings | config.model.action.for_hands(),
+    )
 
 
 def _length(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
@@ -93,9 +90,13 @@ def _mirroring(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     yield Layer(obstacle or "every action is shown on both sides", {"augmentation.mirror": mirror})
 
 
-def _skeleton_alone(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
-    if not config.model.sees_video and data.are_few:
-        yield Layer(f"{data.plenty}, don't show how people vary", {"augmentation.restyling": 0.35})
+def _silence(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
+    if (share := data.touching_share) > 0.5:
+        settings = {
+            "silence": {"share": 0, "seconds": 0.4, "recall": 1},
+            "model.thresholds.match_weight": 0,
+        }
+        yield Layer(f"{share:.0%} of the steps touch, and must be named as they begin", settings)
 
 
 def _onset(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
@@ -128,11 +129,8 @@ def _crop(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
 
 
 def _features(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
-    if data.are_clips and data.are_few:
-        selector = {"features": ("position", "direction"), "standardise": False}
-        yield Layer(f"{data.plenty}: their posture mustn't decide", {"model.selector": selector})
-    elif data.are_clips:
-        yield Layer(f"clips, with {data.plenty}", {"model.selector.features": FEATURES})
+    if data.are_clips:
+        yield Layer("in clips, directions count too", {"model.selector.features": FEATURES})
 
 
 def _epochs(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:

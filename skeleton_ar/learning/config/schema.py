@@ -10,6 +10,7 @@ from skeleton_ar.core.schema import Seconds, Share, Within, typed
 from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.models.manifest import ModelSpec
 from skeleton_ar.perception.settings import PoseSettings
+from skeleton_ar.teaching.vetting import Silence
 
 PUZZLE_KINDS = ("spatial", "temporal")
 PUZZLE_CHANNELS = ("replicate", "split", "colour")
@@ -172,6 +173,7 @@ class TrainingConfig:
     sampling: Sampling = Sampling()
     augmentation: Augmentation = field(default_factory=Augmentation)
     loss: Loss = Loss()
+    silence: Silence = field(default_factory=Silence)
     calibration: Calibration = Calibration()
     stretches: Stretches = Stretches()
     puzzles: Puzzles | None = None  # for pretraining

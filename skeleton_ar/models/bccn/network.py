@@ -48,7 +48,7 @@ class Bccn(ActionNetwork):
         for stage in range(len(spec.blocks)):
             if spec.ktt:
                 self.ktt[str(stage)] = KeyframeToTemporal(wide[stage], narrow[stage], ratio=ratio)
-            if spec.ttk_kernels and stage >= spec.frozen_stages:
+            if spec.ttk_kernels and stage >= spec.frozen_stages - spec.fed_frozen_stages:
                 self.ttk[str(stage)] = TemporalToKeyframe(
                     narrow[stage], wide[stage], ratio=ratio, kernels=spec.ttk_kernels
                 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.schema import Within
@@ -26,8 +26,9 @@ class BccnSpec(ActionSpec):
     backbone: str = "timm/resnet18.a1_in1k"  # where the keyframe pathway starts from
     bottleneck: bool = False  # ResNet-50's kind of block
     blocks: Annotated[tuple[Annotated[int, Within(1, 36)], ...], Within(1, 4)] = (2, 2, 2)
-    # The keyframe pathway's first stages, which no TTK unit feeds.
+    # The keyframe pathway's first stages, and how many of the last of those TTK units still feed.
     frozen_stages: Annotated[int, Within(0, 8)] = 1
+    fed_frozen_stages: Annotated[int, Within(0, 8)] = 0
     # Its last ones, whose kernels span three keyframes.
     inflated_stages: Annotated[int, Within(0, 8)] = 0
     # Resizes the crops. Under 1, it saves time where movements are large.
@@ -55,6 +56,10 @@ class BccnSpec(ActionSpec):
         from skeleton_ar.models.bccn.network import Bccn
 
         return Bccn(classes=classes, keyframes=keyframes, features=features, spec=self)
+
+    def for_hands(self) -> dict[str, Any]:
+        """A few people's hands would spoil what ImageNet taught."""
+        return {"model.action": {"frozen_stages": len(self.blocks), "fed_frozen_stages": 1}}
 
     @classmethod
     def presets(cls) -> Mapping[str, Settings]:

@@ -22,11 +22,11 @@ class Alignment:
 
     def __init__(self, templates: "TemplateRow", movements: int = 1) -> None:
         self._row, self.tick = templates, 0
-        self._totals = np.full((movements, len(templates.cells)), _FAR, np.float32)
+        self._totals: Floats = np.full((movements, len(templates.cells)), _FAR, np.float32)
         self._starts = np.zeros(self._totals.shape, np.int32)
 
     def advance(self, costs: Floats) -> tuple[Floats, Ints]:
-        """From a tick's movements × cells, to each template's whole cost and first tick."""
+        """From a tick's movements × cells, to each template's cost and first tick."""
         row, totals, starts = self._row, self._totals, self._starts
         totals[:, row.firsts], starts[:, row.firsts] = 0, self.tick
         self._totals, self._starts = totals + row.lingering * costs, starts.copy()
@@ -37,7 +37,7 @@ class Alignment:
             since += (totals < best) * (starts[:, :-step] - since)
             np.minimum(best, totals, out=best)
         self.tick += 1
-        return self._totals[:, row.lasts], self._starts[:, row.lasts]
+        return row.finished(self._totals), self._starts[:, row.lasts]
 
 
 class TemplateRow:
@@ -46,7 +46,8 @@ class TemplateRow:
     So no match gains by stepping from one template into the next.
     """
 
-    def __init__(self, templates: Sequence[Motion]) -> None:
+    def __init__(self, templates: Sequence[Motion], enough: Sequence[int] = ()) -> None:
+        """`enough` are the ticks of each from which on a match counts, if not only at its end."""
         sizes = np.array([len(each) + 1 for each in templates])
         self.cells = Motion.joined([each[np.r_[0, : len(each)]] for each in templates])
         self.lasts = np.cumsum(sizes) - 1
@@ -54,6 +55,20 @@ class TemplateRow:
         shares = [np.r_[0, each.weights / each.weights.sum()] for each in templates]
         self.shares = np.concatenate(shares, dtype=np.float32)
         self.lingering = np.repeat(LINGERING / (sizes - 1), sizes).astype(np.float32)
+        self._covered: Floats | None = None
+        if any(enough):
+            counted = np.arange(len(self.shares)) >= np.repeat(
+                self.firsts + np.minimum(enough, sizes - 1), sizes
+            )
+            self._covered = (
+                np.concatenate(list(map(np.cumsum, shares)), dtype="f4") * counted + 1e-9
+            )
+
+    def finished(self, totals: Floats) -> Floats:
+        """From the matches that end at each cell, to each template's mean cost."""
+        if self._covered is None:
+            return totals[:, self.lasts]
+        return np.minimum.reduceat((totals + 1e-4) / self._covered, self.firsts, axis=1)
 
     def best_matches(self, movements: Sequence[Motion]) -> tuple[Floats, Ints]:
         """The cost for each movement and template; and, on a last axis, its start and stop."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -41,19 +42,27 @@ class Motion:
 
     @classmethod
     def joined(cls, parts: Sequence[Motion]) -> Motion:
-        return cls(*map(np.concatenate, zip(*(vars(each).values() for each in parts), strict=True)))
+        return cls(*map(np.concatenate, zip(*(each.arrays for each in parts), strict=True)))
+
+    @property
+    def arrays(self) -> tuple[Floats, ...]:
+        return self.vectors, self.weights, self.hands, self.hands_seen
+
+    @cached_property
+    def _squares(self) -> list[Floats]:
+        return [(each**2).sum(axis=1) for each in (self.vectors, self.hands)]
 
     def __len__(self) -> int:
         return len(self.vectors)
 
     def __getitem__(self, ticks: slice | Ints | Flags) -> Motion:
-        return Motion(*(each[ticks] for each in vars(self).values()))
+        return Motion(*(each[ticks] for each in self.arrays))
 
     def costs(self, other: Motion) -> Floats:
         """Of taking each of its ticks for each of the other's: 0 if alike, 1 if unrelated."""
-        costs = _squared_distances(self.vectors, other.vectors) / 2
+        costs = _squared_distances(self.vectors, other.vectors, other._squares[0]) / 2
         if self.hands_seen.any() and other.hands_seen.any():
-            apart = _squared_distances(self.hands, other.hands)
+            apart = _squared_distances(self.hands, other.hands, other._squares[1])
             unlike = apart / (apart + _NEUTRAL_HANDS) - 0.5
             costs += _HAND_COST * unlike * np.outer(self.hands_seen, other.hands_seen)
         return np.maximum(costs, 0, out=costs)
@@ -102,9 +111,9 @@ class MotionEncoder:
         return inputs @ self.weights[f"{layer}.weight"].T + self.weights[f"{layer}.bias"]
 
 
-def _squared_distances(rows: Floats, columns: Floats) -> Floats:
+def _squared_distances(rows: Floats, columns: Floats, squares: Floats) -> Floats:
     distances = rows @ columns.T
     distances *= -2
-    distances += np.einsum("ij,ij->i", rows, rows)[:, np.newaxis]
-    distances += np.einsum("ij,ij->i", columns, columns)
+    distances += (rows**2).sum(axis=1, keepdims=True)
+    distances += squares
     return distances

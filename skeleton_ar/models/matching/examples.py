@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import safetensors.numpy
 
+from skeleton_ar.core.arrays import Flags, Floats
 from skeleton_ar.core.joints import JointLayout
 from skeleton_ar.core.poses import PoseSequence
 from skeleton_ar.core.schema import typed
@@ -42,6 +44,17 @@ class Template:
     mirrored: bool = False
     limit: float = 1.0  # the most that a match may cost
     counter: bool = False  # what resembles the label, and isn't it
+    enough: int = 0  # the ticks from which on a match counts; 0 for all
+
+
+class Catalogue(NamedTuple):
+    """The templates of some actions, as they are followed."""
+
+    row: TemplateRow
+    limits: Floats
+    sustained: Flags
+    examples: Flags  # actions × templates
+    counters: Flags
 
 
 @dataclass(frozen=True)
@@ -64,7 +77,25 @@ class Examples:
         return {}
 
     def row(self, templates: Sequence[Template]) -> TemplateRow:
-        return TemplateRow([self.motion(t.example, t.mirrored)[slice(*t.span)] for t in templates])
+        motions = [self.motion(t.example, t.mirrored)[slice(*t.span)] for t in templates]
+        return TemplateRow(motions, [each.enough for each in templates])
+
+    def catalogue(self, labels: Sequence[str]) -> Catalogue | None:
+        """Made once, since every pipeline of a model needs the same."""
+        templates = [each for each in self.templates if each.label in labels]
+        if templates and (key := tuple(labels)) not in self._catalogues:
+            own = np.array([[each.label == label for each in templates] for label in labels])
+            counter = np.array([each.counter for each in templates])
+            limits = np.array([each.limit for each in templates])
+            sustained = np.array([self.shown[each.example].sustained for each in templates])
+            self._catalogues[key] = Catalogue(
+                self.row(templates), limits, sustained, own & ~counter, own & counter
+            )
+        return self._catalogues.get(tuple(labels))
+
+    @cached_property
+    def _catalogues(self) -> dict[tuple[str, ...], Catalogue]:
+        return {}
 
     def to_bytes(self) -> bytes:
         ticks = PoseSequence.joined([each.ticks for each in self.shown])

@@ -18,7 +18,7 @@ from launch.utilities import normalize_to_list_of_substitutions, perform_substit
 from launch_ros.actions import Node
 
 from skeleton_ar.pipeline.options import Parameter, Value
-from skeleton_ar.ros.launch.graph import NODE_ENVIRONMENT, NodePlan
+from skeleton_ar.ros.launch.graph import NAMESPACE, NODE_ENVIRONMENT, NodePlan
 from skeleton_ar.ros.launch.restarts import RESTART_DELAY_SECONDS, RestartPolicy
 from skeleton_ar.ros.parameters import USE_SIM_TIME
 
@@ -97,6 +97,8 @@ def _node(plan: NodePlan) -> Node:
 
 
 def _rviz(layout: Path, namespace: str) -> Node:
-    picture = "/skeleton_ar/image_annotated", f"{namespace.rstrip('/')}/image_annotated"
-    arguments = ["-d", str(layout)]
-    return Node(package="rviz2", executable="rviz2", arguments=arguments, remappings=[picture])
+    topics = ("image_annotated", "markers", "people")
+    moved = [(f"{NAMESPACE}/{each}", f"{namespace.rstrip('/')}/{each}") for each in topics]
+    return Node(
+        package="rviz2", executable="rviz2", arguments=["-d", str(layout)], remappings=moved
+    )

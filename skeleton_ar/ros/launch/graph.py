@@ -36,7 +36,10 @@ NODE_ENVIRONMENT = {
 _SHARED = (
     Parameter("topic", "", "An existing image topic to use instead of our camera, or a bag's"),
     *options.MOUNTING,
+    *options.GEOMETRY,
     options.MODEL,
+    *options.ANNOUNCING,
+    parameters.TEACH_INTO,
     options.POSE,
     options.POSE_WEIGHTS,
     options.DEVICE,
@@ -49,6 +52,7 @@ _SHARED = (
 )
 ARGUMENTS = (options.SOURCE, options.SIZE, options.FPS, *_SHARED, parameters.USE_SIM_TIME)
 REPLAY_ARGUMENTS = (Parameter("bag", "", "The bag or video to play"), options.RATE, *_SHARED)
+_SAMPLE_FOV = 60.0
 _LOOKING = ("keypoints", "action")
 _ROS_NAME = re.compile(r"(/[A-Za-z_]\w*)+", re.ASCII)
 
@@ -106,6 +110,17 @@ def _shared_out(given: dict[str, Value]) -> list[NodePlan]:
     settings = _final_settings(given, namespace)
     camera, monitor = settings["camera"], settings["monitor"]
     source = camera.get("source", "")
+    # One node reads the geometry: ours from its source, or else the one that hears the topics.
+    for name in (each.name for each in options.GEOMETRY):
+        reader, other = (
+            (settings["keypoints"], camera) if topic else (camera, settings["keypoints"])
+        )
+        if name.endswith("_topic") and not (source and source_file(source)):
+            reader, other = settings["keypoints"], camera
+        if value := other.pop(name, None):
+            reader.setdefault(name, value)
+    if not (source or topic or camera.get("calibration")):
+        camera.setdefault("fov", _SAMPLE_FOV)
     WebcamMode.asked_of(source, camera.get("size", ""), camera.get("fps", 0))
     if not (source or topic or monitor.get("video")) and window_obstacle():
         monitor["video"] = str(outputs.unused_name(SAMPLE_OUTPUT))
@@ -129,6 +144,14 @@ def _final_settings(given: Mapping[str, Value], namespace: str) -> dict[str, dic
         names = (each.name for each in (*declared, parameters.USE_SIM_TIME))
         own = {name: given[name] for name in names if name in given}
         settings[node] = filed.get(node, {}) | own
+    if lessons := str(settings["action"].get("teach_into", "")):
+        settings["keypoints"]["teach_into"] = lessons
+        # What was taught before goes on, unless another model is named.
+        if Path(lessons, "manifest.json").expanduser().is_file():
+            for node in ("keyframe_selector", "action"):
+                settings[node]["model"] = settings[node].get("model") or str(
+                    Path(lessons).expanduser().absolute()
+                )
     # The selector's model decides which joints it needs.
     if model := settings["keyframe_selector"].get("model"):
         settings["keypoints"]["model"] = model

@@ -7,18 +7,21 @@ from itertools import chain
 
 from rclpy.executors import SingleThreadedExecutor
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CompressedImage, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
-from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.time.stamps import SECOND, Stamp
+from skeleton_ar.io.codecs.camera_info import camera_info_fields
+from skeleton_ar.io.codecs.depth import in_millimetres
+from skeleton_ar.io.geometry import GeometrySettings
 from skeleton_ar.io.sources.locations import WebcamMode, source_file
 from skeleton_ar.io.sources.source import open_source
 from skeleton_ar.ros.nodes.process import run_node
 from skeleton_ar.ros.nodes.stage_node import StageNode
 from skeleton_ar.ros.transport import messages
-from skeleton_ar.ros.transport.messages import IMAGE_QOS
+from skeleton_ar.ros.transport.control import Control, follow_control
+from skeleton_ar.ros.transport.messages import IMAGE_QOS, LATCHED_QOS
 from skeleton_ar.synthetic.scene import sample_video
 
 _IMAGE_LISTENERS = {"keypoints", "action"}
@@ -33,7 +36,8 @@ class CameraNode(StageNode):
         super().__init__("camera")
         location = self.settings["source"] or self._drawn_sample()
         mode = WebcamMode.asked_of(location, self.settings["size"], self.settings["fps"])
-        self._source = open_source(location, self.settings["bag_topic"], mode)
+        self._geometry = GeometrySettings.from_options(self.settings)
+        self._source = open_source(location, self.settings["bag_topic"], mode, self._geometry)
         self._is_file = source_file(location) is not None
         if self._is_file:
             next(self._source.frames())  # to refuse it before waiting for the graph
@@ -41,6 +45,14 @@ class CameraNode(StageNode):
         self._compressed = self.create_publisher(
             CompressedImage, f"{self.resolve_topic_name('image_raw')}/compressed", IMAGE_QOS
         )
+        beside = self.resolve_topic_name("image_raw").rpartition("/")[0]
+        self._info = self.create_publisher(CameraInfo, f"{beside}/camera_info", LATCHED_QOS)
+        self._depth = self.create_publisher(
+            Image, f"{beside}/depth_registered/image_raw", IMAGE_QOS
+        )
+        self._running = threading.Event()
+        self._running.set()
+        follow_control(self, self._obey)
         self._ticks = self.create_publisher(Clock, "/clock", 10) if self.settings["clock"] else None
         self._dropped = 0
         self.diagnostics.counters["dropped"] = lambda: self._dropped
@@ -52,6 +64,17 @@ class CameraNode(StageNode):
     def close(self, executor: SingleThreadedExecutor) -> None:
         self.done.set()
         self._reader.join(timeout=2)  # a stalled stream must not hold up the exit
+
+    def _obey(self, control: Control) -> None:
+        self.diagnostics.paused = control.paused
+        (self._running.clear if control.paused else self._running.set)()
+
+    def _sit_out_pause(self) -> float:
+        """How many seconds that took."""
+        began = time.monotonic()
+        while not (self._running.wait(0.5) or self.done.is_set()):
+            pass
+        return time.monotonic() - began
 
     def _drawn_sample(self) -> str:
         self.get_logger().info(
@@ -100,30 +123,33 @@ class CameraNode(StageNode):
     def _play_through_outages(self) -> None:
         while not self.done.is_set():
             try:
-                return self._play()
+                if self._play():
+                    return
+                self._sit_out_pause()
             except InputError as error:
                 # One that has worked, even before a restart, may only be unplugged just now.
                 if self.handover.notes.get("connected") != str(self._source):
                     raise
                 self.diagnostics.record_error(f"{error}; reconnecting")
                 self.done.wait(_RECONNECTING_SECONDS)
-        return None
 
-    def _play(self) -> None:
+    def _play(self) -> bool:
+        """Whether it ended, or was let go for a pause."""
         first = next(frames := self._source.frames())
         if not self._is_file:
             self.handover.note(connected=str(self._source))
         height, width = first.image.shape[:2]
         self.get_logger().info(f"Playing {self._source}, {width}×{height}")
         (self._relay if self._source.live else self._pace)(chain([first], frames))
+        return not self._source.live or self.done.is_set()
 
     def _relay(self, frames: Iterator[Frame]) -> None:
         """At once, and dated back from ROS time afresh for each, so that stamps can't drift."""
         for frame in frames:
-            if self.done.is_set():
+            if self.done.is_set() or not self._running.is_set():
                 return
             now = time.time_ns() if self._ticks else self.get_clock().now().nanoseconds
-            self._publish(now - (time.monotonic_ns() - frame.stamp), frame.image)
+            self._publish(now - (time.monotonic_ns() - frame.stamp), frame)
 
     def _pace(self, frames: Iterator[Frame]) -> None:
         """When they are due, stamped by the recording's own timing."""
@@ -132,19 +158,32 @@ class CameraNode(StageNode):
         for frame in frames:
             if shift is None:
                 shift = 0 if self._ticks else now - frame.origin
+            if not self._running.is_set():
+                started += (seconds := self._sit_out_pause())
+                shift += 0 if self._ticks else round(seconds * SECOND)
             early = started + frame.stamp / SECOND / rate - time.monotonic()
             if self.done.wait(max(early, 0)):
                 return
             if early < -_MAX_LATE_SECONDS:
                 self._dropped += 1
             else:
-                self._publish(shift + frame.origin + frame.stamp, frame.image)
+                self._publish(shift + frame.origin + frame.stamp, frame)
 
-    def _publish(self, stamp: Stamp, image: Pixels) -> None:
+    def _publish(self, stamp: Stamp, frame: Frame) -> None:
+        frame, image = self._geometry.applied(frame), frame.image
         stamp = max(stamp, 1)  # to ROS, a stamp of zero is none
         header = messages.make_header(stamp, self.settings["frame_id"])
         if self._ticks:
             self._ticks.publish(Clock(clock=header.stamp))
+        if frame.intrinsics:
+            self._info.publish(CameraInfo(header=header, **camera_info_fields(frame.intrinsics)))
+        if frame.depth and self._depth.get_subscription_count():
+            taken = messages.make_header(
+                max(stamp + frame.depth.stamp - frame.stamp, 1), header.frame_id
+            )
+            self._depth.publish(
+                messages.image_message(taken, in_millimetres(frame.depth.read()), "16UC1")
+            )
         if self._raw.get_subscription_count():
             self._raw.publish(messages.image_message(header, image))
         if self._compressed.get_subscription_count():

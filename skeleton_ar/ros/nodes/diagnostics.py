@@ -26,6 +26,7 @@ class Diagnostics:
         self.explain_silence: Check = lambda: None
         # Whether what it waits for is on its way, and will speak for itself if it fails.
         self.is_starting: Callable[[], bool] = lambda: False
+        self.paused = False
         self._node, self._stopwatch = node, Stopwatch(node)
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._latencies: deque[int] = deque(maxlen=10_000)
@@ -56,10 +57,11 @@ class Diagnostics:
             "processed": self._processed,
         } | {name: count() for name, count in self.counters.items()}
         level = DiagnosticStatus.ERROR if self._error else DiagnosticStatus.WARN
+        self._last_output = now if self.paused else self._last_output
         quiet = now - self._last_output > _QUIET_SECONDS
         self._reports += 1
         starting = not self._processed and self._may_still_start(self._reports * _PERIOD_SECONDS)
-        checks = [] if starting else [self.explain_silence] if quiet else self.checks
+        checks = [] if starting or self.paused else [self.explain_silence] if quiet else self.checks
         problem = self._error or next(filter(None, (check() for check in checks)), None)
         if problem and problem != self._logged:
             self._node.get_logger().warning(problem)
@@ -68,7 +70,7 @@ class Diagnostics:
         status = DiagnosticStatus(
             level=level if problem else DiagnosticStatus.OK,
             name=self._node.get_fully_qualified_name(),
-            message=problem or ("starting" if starting else "ok"),
+            message=problem or ("paused" if self.paused else "starting" if starting else "ok"),
             values=[KeyValue(key=key, value=str(value)) for key, value in values.items()],
         )
         report = DiagnosticArray(status=[status])

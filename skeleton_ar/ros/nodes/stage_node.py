@@ -32,6 +32,8 @@ class StageNode(Node):
         refuse_strangers()
         self.handover = Handover(self)
         self.settings: dict[str, Any] = {}
+        self.chosen: set[str] = set()  # the settings that a user gave
+        self.changing, self._showing = threading.RLock(), False
         self._declared: dict[str, Parameter] = {}
         for parameter in PARAMETERS[name]:
             self.declare(parameter)
@@ -101,20 +103,35 @@ class StageNode(Node):
         self.settings[parameter.name] = value
         if (earlier := self.handover.notes.get(parameter.name)) is not None and parameter.live:
             self.get_logger().info(f"{parameter.name} stays {earlier}, as before the restart")
-            self.set_parameters([rclpy.Parameter(parameter.name, value=earlier)])
-            self.settings[parameter.name] = earlier
+            self.show_setting(parameter.name, earlier)
+        if given or parameter.name in self.handover.notes:
+            self.chosen.add(parameter.name)
         self._declared[parameter.name] = parameter
 
-    def settings_changed(self) -> None:
+    def show_setting(self, name: str, value: Any) -> None:
+        """Give a parameter a value that the node has come to by itself."""
+        with self.changing:
+            self.settings[name], self._showing = value, True
+            self.set_parameters([rclpy.Parameter(name, value=value)])
+            self._showing = False
+
+    def check_settings(self, changes: dict[str, Any]) -> None:
+        """For a node that may refuse them."""
+
+    def settings_changed(self, changes: dict[str, Any]) -> None:
         """For a node that doesn't look its settings up each time."""
 
     def _change(self, changes: list[rclpy.Parameter]) -> SetParametersResult:
-        ours = [each for each in changes if each.name in self._declared]
-        try:
-            self.settings |= {p.name: self._declared[p.name].checked(p.value) for p in ours}
-        except InputError as error:
-            return SetParametersResult(successful=False, reason=str(error))
-        if ours:
-            self.handover.note(**{each.name: self.settings[each.name] for each in ours})
-            self.settings_changed()
+        with self.changing:
+            ours = [each for each in changes if each.name in self._declared and not self._showing]
+            try:
+                values = {each.name: self._declared[each.name].checked(each.value) for each in ours}
+                self.check_settings(values)
+            except (InputError, OSError) as error:
+                return SetParametersResult(successful=False, reason=str(error))
+            if values:
+                self.settings |= values
+                self.chosen |= values.keys()
+                self.handover.note(**values)
+                self.settings_changed(values)
         return SetParametersResult(successful=True)

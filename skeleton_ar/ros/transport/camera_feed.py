@@ -3,11 +3,11 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import ReliabilityPolicy
 from rclpy.subscription import Subscription
 from sensor_msgs.msg import Image
 
@@ -18,18 +18,12 @@ from skeleton_ar.io.codecs.images import SensorRange, decode_image, has_16_bits,
 from skeleton_ar.io.codecs.packets import PacketDecoder, is_packet
 from skeleton_ar.ros.transport import messages
 from skeleton_ar.ros.transport.timing import steady_timer
-from skeleton_ar.ros.transport.topics import explain_silence
+from skeleton_ar.ros.transport.topics import Offer, explain_silence, first_offer
 
 _PACKETS_QUEUED = 30  # a lost one spoils the pictures up to the next keyframe
+_EAGER = SECOND // 20  # how often to look for a camera until there is one
 _GAPS_JUDGED = 60
 _TOLERATED_LOSS = 0.1
-
-
-class _Offer(NamedTuple):
-    kind: str
-    topic: str
-    reliability: ReliabilityPolicy
-    durability: DurabilityPolicy
 
 
 class CameraFeed:
@@ -38,30 +32,31 @@ class CameraFeed:
     def __init__(
         self, node: Node, topic: str, callback: Callable[[messages.AnyImage], None]
     ) -> None:
-        self._node, self._topic, self._callback = node, node.resolve_topic_name(topic), callback
-        self._offer: _Offer | None = None
+        self._node, self.topic, self._callback = node, node.resolve_topic_name(topic), callback
+        self._offer: Offer | None = None
+        self._paused = False
         self._subscription: Subscription | None = None
         self._stamps: deque[Stamp] = deque(maxlen=_GAPS_JUDGED + 1)
         self._replaced: deque[bool] = deque(maxlen=_GAPS_JUDGED)
         self._mender, self._video, self._sensor = StampMender(), PacketDecoder(), SensorRange()
         self.received = 0
-        self._timer = steady_timer(node, 0.05, self._match)
+        self._timer = steady_timer(node, _EAGER / SECOND, self._match)
 
     def explain_silence(self) -> str:
         if self._offer and not self._subscription:
             package = self._offer.kind.partition("/")[0]
             return f"{self._offer.topic} is a {self._offer.kind}; install {package}"
         if self._video.packets and not self._video.pictures:
-            return f"The video on {self._topic} has had no keyframe yet"
+            return f"The video on {self.topic} has had no keyframe yet"
         if len(self._stamps) > 1 and self._stamps[-1] == self._stamps[-2]:
-            return f"The header stamps on {self._topic} don't advance"
-        topic = self._offer.topic if self._offer else self._topic
+            return f"The header stamps on {self.topic} don't advance"
+        topic = self._offer.topic if self._offer else self.topic
         return explain_silence(self._node, topic, Image, CAMERA_TYPES)
 
     def explain_losses(self) -> str | None:
         """Gaps in the stamps show what best effort has lost."""
         if any(self._replaced.copy()):
-            return f"The header stamps on {self._topic} misbehave, so times of arrival count"
+            return f"The header stamps on {self.topic} misbehave, so times of arrival count"
         best_effort = self._offer and self._offer.reliability == ReliabilityPolicy.BEST_EFFORT
         gaps = np.diff(self._stamps.copy())
         gaps = gaps[(gaps > 0) & (gaps < SECOND)]
@@ -71,36 +66,32 @@ class CameraFeed:
         if len(gaps) > (1 - _TOLERATED_LOSS) * sent:
             return None
         return (
-            f"Frames are lost on {self._topic}, which is best effort. Have the camera publish "
+            f"Frames are lost on {self.topic}, which is best effort. Have the camera publish "
             "reliably, or use its compressed topic"
         )
 
+    def pause(self, paused: bool) -> None:
+        """Without a subscription, images cost nothing."""
+        self._paused = paused
+        self._match()
+
     def _match(self) -> None:
-        offers = (self._offered(self._topic + suffix) for suffix in ("", *TRANSPORT_SUFFIXES))
-        if (offer := next(filter(None, offers), None)) in (None, self._offer):
+        topics = () if self._paused else (self.topic + each for each in ("", *TRANSPORT_SUFFIXES))
+        offer = first_offer(self._node, topics, CAMERA_TYPES)
+        self._timer.timer_period_ns = SECOND if self._paused or offer or self._offer else _EAGER
+        if offer == self._offer or not (offer or self._paused):
             return
         if self._subscription:
             self._node.destroy_subscription(self._subscription)
-            self._subscription = None
-        name, topic, reliability, durability = self._offer = offer
-        self._timer.timer_period_ns = SECOND
-        if kind := messages.message_type(name):
+        self._offer, self._subscription = offer, None
+        if offer and (kind := messages.message_type(offer.kind)):
             self._video, self._sensor = PacketDecoder(), SensorRange()
-            depth = _PACKETS_QUEUED if name in PACKET_TYPES else messages.IMAGE_QOS.depth
-            qos = QoSProfile(depth=depth, reliability=reliability, durability=durability)
-            self._subscription = self._node.create_subscription(kind, topic, self._receive, qos)
-
-    def _offered(self, topic: str) -> _Offer | None:
-        publishers = self._node.get_publishers_info_by_topic(topic)
-        if not (cameras := [each for each in publishers if each.topic_type in CAMERA_TYPES]):
-            return None
-        offers = {camera.qos_profile.reliability for camera in cameras}
-        reliability = offers.pop() if len(offers) == 1 else ReliabilityPolicy.BEST_EFFORT
-        lasting = all(
-            each.qos_profile.durability == messages.IMAGE_QOS.durability for each in cameras
-        )
-        durability = messages.IMAGE_QOS.durability if lasting else DurabilityPolicy.VOLATILE
-        return _Offer(cameras[0].topic_type, topic, reliability, durability)
+            qos = offer.qos(
+                _PACKETS_QUEUED if offer.kind in PACKET_TYPES else messages.IMAGE_QOS.depth
+            )
+            self._subscription = self._node.create_subscription(
+                kind, offer.topic, self._receive, qos
+            )
 
     def _receive(self, message: Any) -> None:
         self.received += 1
@@ -115,7 +106,7 @@ class CameraFeed:
         if (stamp := self._stamp(timing)) != timing.stamp:
             message.header = messages.make_header(stamp, frame_id)
         if has_16_bits(message):
-            refuse_depth(message, self._topic)
+            refuse_depth(message, self.topic)
             message = messages.image_message(message.header, decode_image(message, self._sensor))
         self._callback(message)
 

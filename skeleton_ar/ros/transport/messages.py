@@ -19,6 +19,7 @@ from skeleton_ar.io.codecs.points import Points, describe_fields
 # A volatile reader that takes a killed one's port can hang Fast DDS: see docs/ros.md.
 IMAGE_QOS = QoSProfile(depth=5, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 POINTS_QOS = QoSProfile(depth=10)
+LATCHED_QOS = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 EVENT_QOS = QoSProfile(depth=100)
 
 
@@ -43,9 +44,10 @@ def to_frame(message: AnyImage) -> Frame:
     return Frame(header_stamp(message), decode_image(message))
 
 
-def image_message(header: Header, image: Pixels) -> Image:
+def image_message(header: Header, image: Pixels, encoding: str = "rgb8") -> Image:
     height, width = image.shape[:2]
-    message = Image(header=header, height=height, width=width, step=width * 3, encoding="rgb8")
+    step = image.nbytes // height
+    message = Image(header=header, height=height, width=width, step=step, encoding=encoding)
     # Assigning to `data` would check every byte in Python.
     message.data.frombytes(np.ascontiguousarray(image).data.cast("B"))
     return message

@@ -1,4 +1,4 @@
-"""The people that the keypoints node finds, with the joints that a model takes."""
+"""The people that the keypoints node finds."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,15 +18,13 @@ from skeleton_ar.ros.transport.messages import POINTS_QOS
 StampedPeople = tuple[Header, Skeletons]
 
 
-def follow_people(node: Node, model: JointLayout, handle: Callable[[StampedPeople], None]) -> None:
-    """Where nobody publishes `hands`, a model with hands makes do with `skeletons`."""
-    wanted, hands = COCO_HANDS if model.has_hands else COCO, node.resolve_topic_name("hands")
+def follow_people(node: Node, handle: Callable[[StampedPeople], None]) -> None:
+    """From `hands` or, while nobody publishes that, from `skeletons`."""
+    hands = node.resolve_topic_name("hands")
 
     def hear(layout: JointLayout, cloud: PointCloud2) -> None:
-        if layout is wanted or not node.count_publishers(hands):
-            people = decode_skeletons(header_stamp(cloud), cloud, layout)
-            handle((cloud.header, people.in_layout(wanted)))
+        if layout.has_hands or not node.count_publishers(hands):
+            handle((cloud.header, decode_skeletons(header_stamp(cloud), cloud, layout)))
 
-    if model.has_hands:
-        node.create_subscription(PointCloud2, "hands", partial(hear, COCO_HANDS), POINTS_QOS)
+    node.create_subscription(PointCloud2, "hands", partial(hear, COCO_HANDS), POINTS_QOS)
     node.create_subscription(PointCloud2, "skeletons", partial(hear, COCO), POINTS_QOS)

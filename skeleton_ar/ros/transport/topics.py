@@ -1,8 +1,34 @@
-"""Says why a topic is silent."""
+"""What is published on a topic, and why one is silent."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+
+
+class Offer(NamedTuple):
+    """With the best quality of service that all of a topic's publishers give."""
+
+    kind: str
+    topic: str
+    reliability: ReliabilityPolicy
+    durability: DurabilityPolicy
+
+    def qos(self, depth: int) -> QoSProfile:
+        return QoSProfile(depth=depth, reliability=self.reliability, durability=self.durability)
+
+
+def first_offer(node: Node, topics: Iterable[str], kinds: Collection[str]) -> Offer | None:
+    for topic in topics:
+        publishers = node.get_publishers_info_by_topic(topic)
+        if fitting := [each for each in publishers if each.topic_type in kinds]:
+            offers = {each.qos_profile.reliability for each in fitting}
+            reliability = offers.pop() if len(offers) == 1 else ReliabilityPolicy.BEST_EFFORT
+            lasting = {each.qos_profile.durability for each in fitting}
+            durability = lasting.pop() if len(lasting) == 1 else DurabilityPolicy.VOLATILE
+            return Offer(fitting[0].topic_type, topic, reliability, durability)
+    return None
 
 
 def explain_silence(node: Node, topic: str, kind: type, also: Collection[str] = ()) -> str:

@@ -1,0 +1,1 @@
+"""Compares what each person does with the examples that a model keeps."""
