@@ -8,7 +8,7 @@ from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.runners import Networks
 from skeleton_ar.perception.backends import create_estimator
-from skeleton_ar.perception.blazepose.weights import HAND_LANDMARKER, mediapipe_weights
+from skeleton_ar.perception.blazepose.weights import HAND_NETWORKS, mediapipe_weights
 from skeleton_ar.perception.settings import PoseSettings
 from skeleton_ar.ros.discovery import announce_often
 from skeleton_ar.synthetic.scene import Performer, draw_scene
@@ -30,7 +30,7 @@ def private_cache(tmp_path_factory):
     """Tests share the user's downloads, and nothing else."""
     cache = tmp_path_factory.mktemp("cache")
     (cache / "skeleton_ar").mkdir()
-    (cache / "skeleton_ar/blazepose").symlink_to(mediapipe_weights(None, HAND_LANDMARKER))
+    (cache / "skeleton_ar/blazepose").symlink_to(mediapipe_weights(None, *HAND_NETWORKS))
     os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
     os.environ["XDG_CACHE_HOME"] = str(cache)
 

@@ -131,11 +131,12 @@ def test_package_xml_names_the_ros_packages_that_are_imported():
     package = parse(ROOT / "package.xml").getroot()
     source = "".join(file.read_text() for file in ROOT.glob("skeleton_ar/ros/**/*.py"))
     imported = re.findall(r"^from (\w+_msgs|\w+_interfaces|rclpy|launch\w*)", source, re.MULTILINE)
-    assert set(imported) <= {each.text for each in package.iter("exec_depend")}
+    # hri_msgs has no key in rosdep for every release.
+    assert set(imported) - {"hri_msgs"} <= {each.text for each in package.iter("exec_depend")}
     assert f'version="{package.findtext("version")}"' in (ROOT / "setup.py").read_text()
 
 
-def test_rviz_shows_the_annotated_picture():
+def test_rviz_shows_the_picture_and_the_people():
     layout = yaml.safe_load((ROOT / "config/skeleton_ar.rviz").read_text())
-    (display,) = layout["Visualization Manager"]["Displays"]
-    assert display["Topic"]["Value"] == "/skeleton_ar/image_annotated"
+    topics = [display["Topic"]["Value"] for display in layout["Visualization Manager"]["Displays"]]
+    assert topics == [f"/skeleton_ar/{name}" for name in ("image_annotated", "markers", "people")]

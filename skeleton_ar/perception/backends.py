@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from skeleton_ar.perception.blazepose.weights import HAND_FRAMER, HAND_LANDMARKER, mediapipe_weights
+from skeleton_ar.perception.blazepose.weights import HAND_NETWORKS, mediapipe_weights
 from skeleton_ar.perception.estimator import PoseEstimator
 from skeleton_ar.perception.settings import PoseSettings
 from skeleton_ar.system.cache import cache_folder
@@ -17,7 +17,7 @@ def has_weights(settings: PoseSettings) -> bool:
     cached = cache_folder(settings.resolved().backend)
     body = bool(settings.weights) or any(cached.glob("*.tflite")) or any(cached.glob("*.pth"))
     hands = _hand_folder(settings) or cache_folder("blazepose")
-    return body and (not settings.hands or (hands / HAND_LANDMARKER).exists())
+    return body and (not settings.hands or _holds_hands(hands))
 
 
 def create_estimator(settings: PoseSettings, *, silhouettes: bool = False) -> PoseEstimator:
@@ -26,13 +26,17 @@ def create_estimator(settings: PoseSettings, *, silhouettes: bool = False) -> Po
         return body
     from skeleton_ar.perception.hands.estimator import WithHands
 
-    return WithHands(body, mediapipe_weights(_hand_folder(settings), HAND_FRAMER, HAND_LANDMARKER))
+    return WithHands(body, mediapipe_weights(_hand_folder(settings), *HAND_NETWORKS))
 
 
 def _hand_folder(settings: PoseSettings) -> Path | None:
     """The user's, unless their weights are only for the body."""
     own = settings.weights
-    return own if own and (own / HAND_LANDMARKER).exists() else None
+    return own if own and _holds_hands(own) else None
+
+
+def _holds_hands(folder: Path) -> bool:
+    return all((folder / name).exists() for name in HAND_NETWORKS)
 
 
 def _body_estimator(settings: PoseSettings, silhouettes: bool) -> PoseEstimator:

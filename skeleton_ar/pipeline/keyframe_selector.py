@@ -15,6 +15,8 @@ from skeleton_ar.pipeline.matching.matcher import HISTORY_SECONDS, Matcher
 # Frames never arrive exactly on the stride, and waiting for the next one would halve the rate.
 _STRIDE_TOLERANCE = 0.85
 
+_CERTAIN = 100  # in logits
+
 Histories = dict[int, PoseSequence]  # by track
 
 
@@ -43,6 +45,7 @@ class KeyframeSelector:
         windows = list(map(spec.cut, histories.values()))
         if self._network:
             logits, attention = self._network([self._manifest.describe(windows)])
+            logits[:, 0] += _CERTAIN * np.array(list(map(self._is_unreadable, windows)))
         else:
             logits = np.zeros((len(windows), 1))
             attention = np.full((len(windows), spec.ticks), 1 / spec.ticks)
@@ -63,3 +66,9 @@ class KeyframeSelector:
             )
             for track, each, weights, picks, opinion in rows
         ]
+
+    def _is_unreadable(self, window: PoseSequence) -> bool:
+        """Hands without a body say nothing to a network that doesn't know hands."""
+        if self._manifest.selector.hands or not window.layout.has_hands:
+            return False
+        return not window.scores[:, window.layout.find("shoulders")].any()

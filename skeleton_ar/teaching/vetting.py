@@ -30,7 +30,8 @@ class Silence:
     # How much of an example must have been matched, and how long that is at least.
     share: Share = 0.6
     seconds: Seconds = 1.2
-    recall: Share = 0.9  # of each action's takes, which its limit lets through by other people's
+    recall: Share = 0.95  # of each action's takes, which its limit lets through by other people's
+    room: Annotated[float, Within(0.1, 10)] = 1.0  # scales the limits
 
 
 def examples_for(
@@ -59,7 +60,7 @@ def examples_for(
         own = [each for each in templates if each.label == label]
         floor = floors[[each.label == label for each in pieces]].min()
         usual = _usual_cost(examples, own, np.flatnonzero(labels == label), people, config.recall)
-        limits[label] = max(float(floor), usual) / FREE_SHARE
+        limits[label] = max(float(floor), usual) * config.room / FREE_SHARE
     return replace(examples, templates=tuple(replace(t, limit=limits[t.label]) for t in templates))
 
 

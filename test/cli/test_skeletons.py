@@ -45,21 +45,15 @@ def test_actions_that_differ_only_in_the_fingers_are_told_apart(command, tmp_pat
     command("recognize", tmp_path / "train/open/no hands.npz", "--model", model)
 
 
-def test_a_few_examples_get_hands_only_if_asked(command, tmp_path):
-    for label in ("wave", "clap"):
-        (tmp_path / "set" / label).mkdir(parents=True)
-        write_skeleton_file(
-            tmp_path / f"set/{label}/1.npz", with_fingers(gesture_take(label).poses, 1)
-        )
-    (config := tmp_path / "hands.yaml").write_text("model.selector.hands: true")
-    dry_run = "train", tmp_path / "set", "--dry-run"
-    assert "hands: false  # 1 labelled examples an action are too few" in command(*dry_run).out
-    assert "hands: true  # given" in command(*dry_run, "--config", config).out
+def test_videos_get_hands_and_crops_of_them_unless_told_otherwise(command, clips, tmp_path):
+    (config := tmp_path / "body.yaml").write_text("model.selector.hands: false")
+    dry_run = "train", clips / "test", "--dry-run"
+    assert "on_hand: true" in command(*dry_run).out
+    assert "on_hand: false" in command(*dry_run, "--config", config).out
 
 
 def test_a_model_of_videos_with_hands_is_given_them(command, clips, tmp_path):
-    (config := tmp_path / "hands.yaml").write_text("model.selector.hands: true")
-    options = "--arch", "skeleton", "--config", config, "--effort", "0.02"
+    options = "--arch", "skeleton", "--effort", "0.02"
     command("train", clips / "test", "-o", model := tmp_path / "model", *options)
     folder = ModelFolder.open(model)
     assert (folder.manifest.layout, folder.suited(PoseSettings()).hands) == (COCO_HANDS, True)

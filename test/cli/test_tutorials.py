@@ -31,15 +31,16 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_teach_a_gesture_and_see_it_live(command, clips, swipe_and_wave):
-    hello, shoo, train, run = (arguments for arguments, _ in documented("teach.md"))
-    for record, label in ((hello, "hello"), (shoo, "go away")):
-        for video in (clips / "train" / label).iterdir():
-            command(*record, "--source", video)
-    command(*train, "--effort", "0.3")
+def test_teach_a_gesture_and_see_it_live(command, swipe_and_wave):
+    hello, shoo, run, record, evaluate = (arguments for arguments, _ in documented("teach.md"))
+    for teach, gesture in ((hello, "wave"), (shoo, "swipe_left"), (record, "clap")):
+        performer = Performer.doing([gesture] * (1 if teach is record else 3), seed=2)
+        write_video(Path(f"{gesture}.mp4"), draw_scene([performer]))
+        command(*teach, "--source", f"{gesture}.mp4")
+    command(*evaluate, "--max", "background_fired=0")
     with started("skeleton-ar", run[0], swipe_and_wave[0], *run[2:]) as live:
         printed, log = live.communicate()
-    assert [json.loads(line)["label"] for line in printed.splitlines()] == [shoo[1], hello[1]], log
+    assert [json.loads(line)["label"] for line in printed.splitlines()] == [shoo[2], hello[2]], log
 
 
 def test_from_views_of_the_hands_alone_to_a_tree(command):

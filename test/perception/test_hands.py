@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.io.sources.video import read_video
 from skeleton_ar.perception.backends import create_estimator
-from skeleton_ar.perception.blazepose.weights import HAND_LANDMARKER, mediapipe_weights
+from skeleton_ar.perception.blazepose.weights import HAND_NETWORKS, mediapipe_weights
 from skeleton_ar.perception.hands.estimator import WithHands
 from skeleton_ar.perception.hands.landmarker import HandLandmarker
 from skeleton_ar.perception.settings import PoseSettings
@@ -20,7 +21,7 @@ SIDES = np.reshape(COCO_HANDS.find("hands"), (2, -1))
 
 
 class Replayed:
-    """A back end that gives these poses, one a frame."""
+    """A back end that gives these poses, one a frame, and then nobody."""
 
     layout, crowded = COCO, False
 
@@ -28,11 +29,11 @@ class Replayed:
         self._poses = iter(poses)
 
     def estimate(self, frame):
-        return [next(self._poses)]
+        return list(islice(self._poses, 1))
 
 
 def with_hands(poses):
-    return WithHands(Replayed(poses), mediapipe_weights(None, HAND_LANDMARKER))
+    return WithHands(Replayed(poses), mediapipe_weights(None, *HAND_NETWORKS))
 
 
 @pytest.fixture(scope="module")
@@ -90,3 +91,22 @@ def test_a_raised_wrist_before_a_bare_wall_has_no_hand():
     (pose := pose_at(0)).keypoints[COCO.find("wrists"), 1] -= 150
     (found,) = with_hands([pose]).estimate(Frame(0, np.full((480, 640, 3), 180, np.uint8)))
     assert not found.scores[SIDES].any()
+
+
+@pytest.mark.parametrize("flipped", [False, True])
+def test_in_a_view_of_only_a_hand_the_palm_detector_finds_it(stopping, flipped):
+    frames, poses = stopping
+    side = raised(poses[-1])
+    truth, half = poses[-1].keypoints[SIDES[side]], round(0.33 * COCO.scale(poses[-1].keypoints))
+    left, top = truth.mean(axis=0).astype(int) - half
+    estimator = with_hands([])
+    for frame in frames:
+        view = frame.image[top : top + 2 * half, left : left + 2 * half]
+        (pose,) = estimator.estimate(
+            replace(frame, image=np.ascontiguousarray(view[:, ::-1] if flipped else view))
+        )
+    found = pose.keypoints[SIDES[side ^ flipped]]
+    found = found * (-1, 1) + (2 * half - 1, 0) if flipped else found
+    assert length(found + (left, top) - truth).mean() < 0.05 * half
+    assert not pose.scores[COCO.find("shoulders", "hips", "head")].any()
+    assert estimator.estimate(Frame(9 * 10**9, np.full((480, 640, 3), 180, np.uint8))) == []

@@ -106,7 +106,8 @@ def published_topics():
         for node in ast.walk(tree)
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(".create_publisher")
     ]
-    return {re.sub(r"""^f?["']|["']$|\{.*\(.|.\)\}""", "", name) for name in names}
+    names = [re.sub(r"\{body_id.*?\}", "ID", name).replace("{name}", "TOPIC") for name in names]
+    return {re.sub(r"""^f?["']|["']$|\{.*\(.|.\)\}|\{beside\}/""", "", name) for name in names}
 
 
 def _options(command):

@@ -27,7 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds utd-skeleton")
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED_ENCODER)
-    parser.add_argument("--iterations", type=int, default=10_000)
+    parser.add_argument("--iterations", type=int, default=8000)
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     recorded = RecordedPairs(arguments.data / "utd-skeleton/train.csv")

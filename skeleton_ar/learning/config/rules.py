@@ -93,7 +93,7 @@ def _mirroring(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
 def _silence(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     if (share := data.touching_share) > 0.5:
         settings = {
-            "silence": {"share": 0, "seconds": 0.4, "recall": 1},
+            "silence": {"share": 0, "seconds": 0.4, "recall": 1, "room": 1.5},
             "model.thresholds.match_weight": 0,
         }
         yield Layer(f"{share:.0%} of the steps touch, and must be named as they begin", settings)

@@ -27,15 +27,7 @@ class BlazePoseDetector:
     def __init__(self, weights: Path, min_score: float) -> None:
         self._network = LiteRtNetwork(weights)
         self._min_score = min_score
-        self._anchors = np.array(
-            [
-                (x, y)
-                for stride, count in _ANCHORS_PER_CELL_BY_STRIDE.items()
-                for y in range(stride // 2, _SIZE, stride)
-                for x in range(stride // 2, _SIZE, stride)
-                for _ in range(count)
-            ]
-        )
+        self._anchors = anchors(_SIZE, _ANCHORS_PER_CELL_BY_STRIDE)
 
     def detect(self, image: Pixels, turn: int) -> list[Detection]:
         """On odd turns look at the whole image, on even ones closely at a tile; at all on turn 0.
@@ -68,6 +60,18 @@ class BlazePoseDetector:
             detections.append(Detection(face, body, float(scores[best])))
             remaining = remaining[~same_face]
         return detections
+
+
+def anchors(size: int, per_cell_by_stride: dict[int, int]) -> Floats:
+    return np.array(
+        [
+            (x, y)
+            for stride, count in per_cell_by_stride.items()
+            for y in range(stride // 2, size, stride)
+            for x in range(stride // 2, size, stride)
+            for _ in range(count)
+        ]
+    )
 
 
 def _tiles(width: int, height: int) -> list[Region]:

@@ -16,7 +16,10 @@ DETECTOR = "pose_detection.tflite"
 LANDMARKER = "pose_landmark_full.tflite"
 HAND_FRAMER = "hand_recrop.tflite"
 HAND_LANDMARKER = "hand_landmark_full.tflite"
+PALM_DETECTOR = "palm_detection_lite.tflite"
+HAND_NETWORKS = HAND_FRAMER, HAND_LANDMARKER, PALM_DETECTOR
 _DIGESTS = {
+    PALM_DETECTOR: "e9a4aaddf90dda56a87235303cf00e4c2d3fb28725f68fd88772997dac905c18",
     HAND_FRAMER: "67d996ce96f9d36fe17d2693022c6da93168026ab2f028f9e2365398d8ac7d5d",
     HAND_LANDMARKER: "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
     DETECTOR: "9ba9dd3d42efaaba86b4ff0122b06f29c4122e756b329d89dca1e297fd8f866c",

@@ -10,10 +10,12 @@ from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.hand import BASE, HAND_JOINTS, KNUCKLES
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
+from skeleton_ar.core.poses import TRACK_TIMEOUT_SECONDS
 from skeleton_ar.core.time.stamps import Stamp, seconds_apart
 from skeleton_ar.perception.blazepose.region import Region
 from skeleton_ar.perception.estimator import Pose, PoseEstimator
 from skeleton_ar.perception.hands.landmarker import Hand, HandLandmarker
+from skeleton_ar.perception.hands.palms import LoneHands
 
 _LEAST_WRIST_SCORE = 0.1
 # In torsos: how far below its shoulder a wrist hangs, and how far it sways in a second.
@@ -23,6 +25,10 @@ _ATTACHED_TORSOS = 0.35  # between the hand's base and the body's wrist
 _SAME_HAND_TORSOS = 0.06
 _PALM_FOREARMS, _LEAST_PALM_TORSOS = 0.4, 0.14
 _READABLE_PIXELS = 12  # a palm's length; under it, fingers are ever more of a guess
+_TORSO_PALMS = 5.5
+# Where a body would be, in torsos from hands that it holds before its chest.
+_UNSEEN_BODY = np.zeros((len(COCO.names), 2))
+_UNSEEN_BODY[COCO.find("shoulders", "hips")] = (0.33, -0.2), (-0.33, -0.2), (0.2, 0.8), (-0.2, 0.8)
 
 
 @dataclass
@@ -48,13 +54,16 @@ class WithHands:
 
     def __init__(self, body: PoseEstimator, weights: Path) -> None:
         self._body, self._landmarker = body, HandLandmarker(weights)
+        self._lone = LoneHands(weights, self._landmarker)
         self._arms: list[_Arm] = []
+        self._stand_in: Floats | None = None
+        self._body_seen: Stamp | None = None
         self._stamp: Stamp = 0
         self.crowded = False
 
     def reset(self) -> None:
         self._body.reset()
-        self._arms = []
+        self._arms, self._lone.hands, self._body_seen = [], [None, None], None
 
     def estimate(self, frame: Frame) -> list[Pose]:
         poses = self._body.estimate(frame)
@@ -62,7 +71,34 @@ class WithHands:
         self._arms, self._stamp = [arm for arms in people for arm in arms], frame.stamp
         self.crowded = self._body.crowded
         _give_each_hand_one_arm(self._arms)
+        if poses:
+            self._lone.hands, self._body_seen = [None, None], frame.stamp
+        # Or they might take over the track of a body that is only hidden.
+        elif (
+            self._body_seen is None
+            or seconds_apart(self._body_seen, frame.stamp) > TRACK_TIMEOUT_SECONDS
+        ):
+            return self._hands_alone(frame)
         return [_completed(pose, arms) for pose, arms in zip(poses, people, strict=True)]
+
+    def _hands_alone(self, frame: Frame) -> list[Pose]:
+        """As one person, whose other joints score 0. Those stay put, and give the hands a scale."""
+        followed = any(self._lone.hands)
+        self._lone.follow(frame)
+        if not (found := [hand for hand in self._lone.hands if hand]):
+            return []
+        if not followed or self._stand_in is None:
+            middle = np.mean([hand.keypoints[BASE] for hand in found], axis=0)
+            self._stand_in = middle + _UNSEEN_BODY * _palm(found[0]) * _TORSO_PALMS
+        keypoints, scores = self._stand_in.astype(np.float32), np.zeros(len(COCO.names), np.float32)
+        arms = []
+        for side, (wrist, hand) in enumerate(
+            zip(COCO.find("wrists"), self._lone.hands, strict=True)
+        ):
+            if hand:
+                keypoints[wrist], scores[wrist] = hand.keypoints[BASE], _score(hand)
+            arms.append(_Arm(side, 0, keypoints[wrist], keypoints[wrist], hand))
+        return [_completed(Pose(keypoints, scores), arms)]
 
     def _arm(self, frame: Frame, pose: Pose, side: int) -> _Arm:
         shoulder, wrist = (COCO.find(group)[side] for group in ("shoulders", "wrists"))
@@ -133,5 +169,8 @@ def _completed(pose: Pose, arms: list[_Arm]) -> Pose:
 
 def _score(hand: Hand) -> float:
     """The network is as sure of a blur as of a hand, so its size counts too."""
-    palm = length(hand.keypoints[KNUCKLES] - hand.keypoints[BASE]).max()
-    return hand.presence * min(float(palm) / _READABLE_PIXELS, 1)
+    return hand.presence * min(_palm(hand) / _READABLE_PIXELS, 1)
+
+
+def _palm(hand: Hand) -> float:
+    return float(length(hand.keypoints[KNUCKLES] - hand.keypoints[BASE]).max())

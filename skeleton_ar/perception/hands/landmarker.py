@@ -23,6 +23,7 @@ _FIRM = [n for n, name in enumerate(HAND_JOINTS) if name[-1] not in "34" or name
 class Hand(NamedTuple):
     keypoints: Floats  # 21 × 2, in the image's pixels
     presence: float
+    rightness: float  # how much it looks like a right hand
 
     @property
     def region(self) -> Region:
@@ -49,8 +50,9 @@ class HandLandmarker:
         return Region(centre + (centre - below) * _LIFT, centre - below)
 
     def fit(self, image: Pixels, region: Region) -> Hand | None:
-        landmarks, (presence,), *_ = self._network(region.cut(image, _SIZE, cv2.BORDER_REPLICATE))
+        picture = region.cut(image, _SIZE, cv2.BORDER_REPLICATE)
+        landmarks, (presence,), (rightness,), _ = self._network(picture)
         if presence < _LEAST_PRESENCE:
             return None
         keypoints = region.locate(landmarks.reshape(-1, 3)[:, :2], _SIZE)
-        return Hand(keypoints.astype(np.float32), float(presence))
+        return Hand(keypoints.astype(np.float32), float(presence), float(rightness))

@@ -9,7 +9,7 @@ import numpy as np
 
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.frame import Frame
-from skeleton_ar.core.placement import Placement
+from skeleton_ar.core.placement import TORSO, Placement
 from skeleton_ar.core.poses import TRACK_TIMEOUT_SECONDS
 from skeleton_ar.core.time.stamps import Stamp, seconds_apart
 from skeleton_ar.perception.estimator import Pose
@@ -46,10 +46,15 @@ class Locator:
         if not (frame.intrinsics and poses):
             return {}
         depth = frame.depth.read() if frame.depth else None
-        outlines = (Outline.of(pose, frame, frame.intrinsics) for pose in poses)
+        # Hands alone have no torso to place.
+        bodies = (
+            (t, pose) for t, pose in zip(tracks, poses, strict=True) if pose.scores[TORSO].any()
+        )
         return {
-            track: self._place(self._followed(track, outline), frame, depth)
-            for track, outline in zip(tracks, outlines, strict=True)
+            track: self._place(
+                self._followed(track, Outline.of(pose, frame, frame.intrinsics)), frame, depth
+            )
+            for track, pose in bodies
         }
 
     def _followed(self, track: int, outline: Outline) -> _Person:

@@ -87,6 +87,9 @@ class _Latest:
         self.offer: Offer | None = None
         self.held = deque[Any](maxlen=kept)
 
+    def _hear(self, message: Any) -> None:
+        self.held.append(message)
+
     def match(self, paused: bool) -> None:
         offer = None if paused else first_offer(self._node, self._topics, self._kinds)
         if offer == self.offer:
@@ -96,6 +99,4 @@ class _Latest:
         self.offer, self._subscription = offer, None
         if offer:
             kind, qos = message_type(offer.kind), offer.qos(2)
-            self._subscription = self._node.create_subscription(
-                kind, offer.topic, self.held.append, qos
-            )
+            self._subscription = self._node.create_subscription(kind, offer.topic, self._hear, qos)

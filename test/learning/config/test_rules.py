@@ -67,12 +67,20 @@ def test_slow_actions_get_a_longer_window():
     assert fitted_to(slow).model.window.seconds > MANIFEST.window.seconds
 
 
-def test_few_clips_get_few_features_unless_a_model_is_carried_on():
-    def features(count, **choices):
-        return fitted_to(takes("a", 0, count=count), "skeleton", **choices).model.selector.features
+def test_clips_get_directions_unless_a_model_is_carried_on():
+    def features(**choices):
+        return fitted_to(takes("a", 0, count=5), "skeleton", **choices).model.selector.features
 
-    assert (features(5), features(20)) == (("position", "direction"), FEATURES)
-    assert features(5, init=replace(MANIFEST, task="puzzles")) == MANIFEST.selector.features
+    assert features() == FEATURES
+    assert features(init=replace(MANIFEST, task="puzzles")) == MANIFEST.selector.features
+
+
+def test_steps_that_touch_are_not_held_back_for_a_match():
+    touching, apart = (
+        [replace(WAVE, segments=(Segment("a", 0, 2), Segment("b", at, 4), Segment("a", 4, 5)))]
+        for at in (2, 3)
+    )
+    assert fitted_to(touching).silence.share == 0 < fitted_to(apart).silence.share
 
 
 @pytest.mark.parametrize(("reach", "trim"), [(30, 24), (80, 8), (130, 0)])
