@@ -22,6 +22,7 @@ from skeleton_ar.teaching.teacher import encoder_for
 
 _PIECE_TICKS = 40  # a longer action is also found from its middle on
 _LEAST_EXAMPLES = 8
+_MOST_COST = 0.18  # however much an action's takes differ, or it would let anything through
 
 
 @dataclass(frozen=True)
@@ -107,4 +108,5 @@ def _usual_cost(
     whose = people if len(set(people[takes])) > 1 else np.arange(len(people))
     foreign = whose[takes, np.newaxis] != whose[[each.example for each in templates]]
     nearest = costs.min(axis=1, initial=np.inf, where=foreign)
-    return float(np.quantile(nearest[nearest < 1], recall)) if (nearest < 1).any() else 0.0
+    usual = np.quantile(nearest, recall, method="lower")
+    return min(float(usual), _MOST_COST) if np.isfinite(usual) else 0.0
