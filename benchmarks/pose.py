@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from skeleton_ar.cli.options import POSES, add_options, pose_settings
+from skeleton_ar.cli.shared.options import POSES, add_options, pose_settings
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.layouts.coco import COCO

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from skeleton_ar.cli.options import POSES, add_options, pose_settings, require_rclpy
+from skeleton_ar.cli.shared.options import POSES, add_options, pose_settings, require_rclpy
 from skeleton_ar.core.errors import BAD_INPUT, InputError
 from skeleton_ar.io.sources.source import open_source
 from skeleton_ar.models.folder import ModelFolder
@@ -113,4 +113,5 @@ def _model(arguments: Namespace) -> str:
     model = ModelFolder.open(arguments.model, needs=None)
     if arguments.prepare and model.manifest.task == "actions":
         Networks.open(model, resolve_device(arguments.device))
-    return f"{model.manifest.architecture}, of {', '.join(model.manifest.labels[1:])}"
+    kind = model.manifest.architecture if len(model.manifest.trained) > 1 else "taught"
+    return f"{kind}, of {', '.join(model.manifest.labels[1:])}"

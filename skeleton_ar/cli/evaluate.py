@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from skeleton_ar.cli import options
-from skeleton_ar.cli.gates import add_gates, check_gates, passes_gates
+from skeleton_ar.cli.shared import options
+from skeleton_ar.cli.shared.gates import add_gates, check_gates, passes_gates
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.datasets.cache import ExtractionCache

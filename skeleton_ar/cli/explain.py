@@ -5,7 +5,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from skeleton_ar.cli.options import CAMERA, POSES, add_options, mounting, pose_settings
+from skeleton_ar.cli.shared.options import CAMERA, POSES, add_options, mounting, pose_settings
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.datasets.cache import ExtractionCache

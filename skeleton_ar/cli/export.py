@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from skeleton_ar.cli.options import CAMERA, add_options, mounting
+from skeleton_ar.cli.shared.options import CAMERA, add_options, mounting
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.segment import BACKGROUND, IGNORE
 from skeleton_ar.datasets.dataset import Dataset

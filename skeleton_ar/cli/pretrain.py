@@ -4,8 +4,8 @@ import json
 import logging
 from argparse import ArgumentParser, Namespace
 
-from skeleton_ar.cli.options import add_recordings
-from skeleton_ar.cli.training_options import add_training_options, run_job
+from skeleton_ar.cli.shared.options import add_recordings
+from skeleton_ar.cli.shared.training_options import add_training_options, run_job
 from skeleton_ar.learning.config.schema import PUZZLE_CHANNELS, PUZZLE_KINDS
 
 _log = logging.getLogger(__name__)

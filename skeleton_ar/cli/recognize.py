@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
-from skeleton_ar.cli.options import (
+from skeleton_ar.cli.shared.options import (
     CAMERA,
     POSES,
     add_options,

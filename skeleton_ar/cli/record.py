@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 
-from skeleton_ar.cli.watching import Watcher, add_source_options
+from skeleton_ar.cli.shared.watching import Watcher, add_source_options
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.io.take_recorder import TakePlan, TakeRecorder
 from skeleton_ar.system.paths import label_folder

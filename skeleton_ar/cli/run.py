@@ -4,7 +4,7 @@ import logging
 import os
 from argparse import ArgumentParser, Namespace
 
-from skeleton_ar.cli.options import add_options, require_rclpy
+from skeleton_ar.cli.shared.options import add_options, require_rclpy
 from skeleton_ar.pipeline.options import SOURCE
 from skeleton_ar.ros.discovery import is_local, local_unless_configured, only_local
 from skeleton_ar.ros.launch.graph import ARGUMENTS, plan_graph

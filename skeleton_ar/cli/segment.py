@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from skeleton_ar.cli.options import (
+from skeleton_ar.cli.shared.options import (
     CAMERA,
     POSES,
     add_options,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from skeleton_ar.cli.options import CAMERA, POSES, add_options, mounting, pose_settings
+from skeleton_ar.cli.shared.options import CAMERA, POSES, add_options, mounting, pose_settings
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.datasets.whole_tracks import whole_tracks
 from skeleton_ar.io.recording import Recording

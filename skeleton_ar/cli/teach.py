@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
 
-from skeleton_ar.cli.lessons import hold_lesson
-from skeleton_ar.cli.options import POSES, add_options, mounting, teaching_poses
-from skeleton_ar.cli.watching import add_source_options
+from skeleton_ar.cli.shared.lessons import hold_lesson
+from skeleton_ar.cli.shared.options import POSES, add_options, mounting, teaching_poses
+from skeleton_ar.cli.shared.watching import add_source_options
 from skeleton_ar.core.errors import InputError, about
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.core.segment import BACKGROUND

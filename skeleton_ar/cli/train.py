@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from skeleton_ar.cli.training_options import add_training_options, run_job
+from skeleton_ar.cli.shared.training_options import add_training_options, run_job
 from skeleton_ar.models.architectures import ARCHITECTURES
 from skeleton_ar.models.bccn.spec import VARIANTS
 

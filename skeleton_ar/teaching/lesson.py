@@ -54,8 +54,7 @@ class Lesson:
     def push(self, people: Skeletons, *, counting: bool = True) -> None:
         # A lesson has its own clock, since a source's may jump.
         self.seconds += sum(min(abs(people.stamp - each) / SECOND, 1) for each in self._last)
-        if self.seconds > MAX_SECONDS:
-            raise InputError(f"a lesson is one take of at most {MAX_SECONDS} s")
+        check_length(self.seconds)
         self._last, stamps = [people.stamp], np.array([round(self.seconds * SECOND)])
         for row, track in enumerate(people.tracks.tolist()):
             joints = people.keypoints[[row]], people.scores[[row]]
@@ -84,6 +83,11 @@ class Lesson:
         people = (ticks_of(PoseSequence.joined(each)) for each in self._tracks.values())
         nearest = sorted(people, key=lambda each: -each.layout.scale(each.keypoints).mean())
         return max((repetitions(each, self.label, ended) for each in nearest), key=len, default=[])
+
+
+def check_length(seconds: float) -> None:
+    if seconds > MAX_SECONDS:
+        raise InputError(f"a lesson is one take of at most {MAX_SECONDS} s")
 
 
 def repetitions(ticks: PoseSequence, label: str, ended: bool = True) -> list[Example]:

@@ -1,6 +1,5 @@
 """Adds actions to a model, corrects them, and takes them away."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,6 @@ from skeleton_ar.core.joints import JointLayout
 from skeleton_ar.core.poses import PoseSequence
 from skeleton_ar.core.segment import BACKGROUND, IGNORE
 from skeleton_ar.core.thresholds import Thresholds
-from skeleton_ar.datasets.take import Take
 from skeleton_ar.features.body import Axes, body_of
 from skeleton_ar.models.architectures import SkeletonSpec
 from skeleton_ar.models.folder import ModelFolder, write_model
@@ -19,8 +17,8 @@ from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.matching.encoder import MotionEncoder
 from skeleton_ar.models.matching.examples import Example, Examples
 from skeleton_ar.models.runners import Networks, open_runner, ready_graph
-from skeleton_ar.pipeline.pipeline import Pipeline
 from skeleton_ar.teaching.limits import describe_false_events, false_events
+from skeleton_ar.teaching.readings import Readings
 from skeleton_ar.teaching.templates import Taught, with_templates
 
 MAX_EXAMPLES = 2000
@@ -149,24 +147,15 @@ class Teacher:
         taught = with_templates(examples, self._taught)
         return taught._replace(like=taught.like | mistaken)
 
-    def _trained_readings(self, shown: Sequence[Example]) -> dict[str, list[str]]:
-        """What the selector mostly calls each new action, as it was shown and in a mirror."""
+    def _trained_readings(self, shown: Sequence[Example]) -> dict[str, Readings]:
         if not self._base or not (selector := open_runner(self._base, "selector", "cpu")):
             return {}
         manifest = replace(self._base.manifest, labels=self._trained, taught=())
         networks = Networks(manifest, selector, None, self._without_taught())
-
-        def reading(takes: list[PoseSequence]) -> str:
-            said = Counter[str]()
-            for take, pipeline in ((Take("", each), Pipeline(networks)) for each in takes):
-                said.update({e.label for e in pipeline.events(pipeline.moments(take.replay()))})
-            return next((label for label, n in said.most_common(1) if 2 * n >= len(takes)), "")
-
-        readings = {}
-        for label in self._changed & set(self._taught):
-            takes = [each.ticks[each.span[0] :] for each in shown if each.label == label][-4:]
-            readings[label] = [reading(takes), reading([each.mirrored() for each in takes])]
-        return readings
+        return {
+            label: Readings.of(networks, [each for each in shown if each.label == label])
+            for label in self._changed & set(self._taught)
+        }
 
     def _remarks(self, taught: Taught) -> Iterator[str]:
         for label in sorted(self._changed & set(self._trained[1:])):

@@ -109,8 +109,8 @@ def test_a_dropped_stream_is_reconnected_and_its_password_never_logged(observer,
 
 FAULTY_NODE = """
 import ctypes
-from skeleton_ar.ros.nodes.process import run_node
-from skeleton_ar.ros.nodes.stage_node import StageNode
+from skeleton_ar.ros.runtime.process import run_node
+from skeleton_ar.ros.runtime.stage_node import StageNode
 def divide(): return 1 / 0
 def spin_in_c(): ctypes.PyDLL(None).pause()  # it keeps the GIL, as Fast DDS's take does
 def create():

@@ -83,10 +83,16 @@ class Spotter:
         if last:
             going_on = tick <= last.shown_until
             if going_on and costs[last.action] < last.cost:
-                last.cost, last.until, last.shown_until = costs[last.action], tick, tick + _HOLD_TICKS
+                last.cost, last.until, last.shown_until = (
+                    costs[last.action],
+                    tick,
+                    tick + _HOLD_TICKS,
+                )
             same_movement = going_on | (starts < last.until - _SHARED_TICKS)
             better = (costs < _TAKEOVER * last.cost) & (np.arange(len(costs)) != last.action)
             costs[same_movement & ~better] = np.inf
         if costs[best := int(costs.argmin())] < 1:
             sustained = bool(self._catalogue.sustained[templates[best]])
-            self._match = _Match(best, costs[best], int(starts[best]), tick, tick + _HOLD_TICKS, sustained)
+            self._match = _Match(
+                best, costs[best], int(starts[best]), tick, tick + _HOLD_TICKS, sustained
+            )

@@ -23,12 +23,12 @@ from skeleton_ar.models.runners import open_runner
 from skeleton_ar.pipeline.action_classifier import ActionClassifier
 from skeleton_ar.pipeline.announcing import Announcing
 from skeleton_ar.ros.nodes.announcer import Announcer
-from skeleton_ar.ros.nodes.model_node import ModelNode
-from skeleton_ar.ros.nodes.process import run_node
 from skeleton_ar.ros.outlets.markers import MarkerOutlet
 from skeleton_ar.ros.outlets.pictures import PictureOutlet
 from skeleton_ar.ros.outlets.view import View, ViewOutlet, optional_outlet
 from skeleton_ar.ros.parameters import THRESHOLDS
+from skeleton_ar.ros.runtime.model_node import ModelNode
+from skeleton_ar.ros.runtime.process import run_node
 from skeleton_ar.ros.transport.camera_feed import CameraFeed
 from skeleton_ar.ros.transport.control import Control
 from skeleton_ar.ros.transport.image_ring import ImageRing

@@ -14,9 +14,9 @@ from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.pipeline.announcing import Announcing
 from skeleton_ar.pipeline.event_decoder import EventDecoder
 from skeleton_ar.pipeline.fusion import Evidence
-from skeleton_ar.ros.nodes.stage_node import StageNode
 from skeleton_ar.ros.outlets.events import EventOutlet
 from skeleton_ar.ros.outlets.view import optional_outlet
+from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport.messages import make_header
 from skeleton_ar.ros.transport.timing import steady_timer
 

@@ -17,8 +17,8 @@ from skeleton_ar.io.codecs.depth import in_millimetres
 from skeleton_ar.io.geometry import GeometrySettings
 from skeleton_ar.io.sources.locations import WebcamMode, source_file
 from skeleton_ar.io.sources.source import open_source
-from skeleton_ar.ros.nodes.process import run_node
-from skeleton_ar.ros.nodes.stage_node import StageNode
+from skeleton_ar.ros.runtime.process import run_node
+from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport import messages
 from skeleton_ar.ros.transport.control import Control, follow_control
 from skeleton_ar.ros.transport.messages import IMAGE_QOS, LATCHED_QOS
@@ -135,7 +135,8 @@ class CameraNode(StageNode):
 
     def _play(self) -> bool:
         """Whether it ended, or was let go for a pause."""
-        first = next(frames := self._source.frames())
+        # A calibration that doesn't fit is refused here, before it can pass for an outage.
+        first = self._geometry.applied(next(frames := self._source.frames()))
         if not self._is_file:
             self.handover.note(connected=str(self._source))
         height, width = first.image.shape[:2]

@@ -8,8 +8,8 @@ from skeleton_ar.io.codecs.points import encode_keyframes
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.runners import open_runner
 from skeleton_ar.pipeline.keyframe_selector import Histories, KeyframeSelector
-from skeleton_ar.ros.nodes.model_node import FollowingNode
-from skeleton_ar.ros.nodes.process import run_node
+from skeleton_ar.ros.runtime.model_node import FollowingNode
+from skeleton_ar.ros.runtime.process import run_node
 from skeleton_ar.ros.transport.messages import POINTS_QOS, cloud_message
 from skeleton_ar.ros.transport.people_feed import StampedPeople, follow_people
 from skeleton_ar.ros.transport.topics import explain_silence

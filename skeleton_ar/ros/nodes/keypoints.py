@@ -18,9 +18,9 @@ from skeleton_ar.perception.backends import create_estimator
 from skeleton_ar.perception.people_finder import LEAST_POSE_SECONDS, PeopleFinder
 from skeleton_ar.perception.settings import PoseSettings
 from skeleton_ar.ros.launch.graph import absolute_name
-from skeleton_ar.ros.nodes.model_node import FollowingNode
-from skeleton_ar.ros.nodes.process import run_node
 from skeleton_ar.ros.outlets.geometry import pose_array
+from skeleton_ar.ros.runtime.model_node import FollowingNode
+from skeleton_ar.ros.runtime.process import run_node
 from skeleton_ar.ros.transport.camera_feed import CameraFeed
 from skeleton_ar.ros.transport.geometry_feed import GeometryFeed
 from skeleton_ar.ros.transport.messages import POINTS_QOS, AnyImage, cloud_message, to_frame

@@ -11,7 +11,7 @@ from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.core.poses import Skeletons
 from skeleton_ar.models.folder import ModelFolder, prepare_model_output
-from skeleton_ar.ros.nodes.model_node import ModelNode
+from skeleton_ar.ros.runtime.model_node import ModelNode
 from skeleton_ar.ros.transport.messages import LATCHED_QOS
 from skeleton_ar.ros.transport.timing import steady_timer
 from skeleton_ar.system.safe_writing import sole_writer

@@ -6,9 +6,9 @@ from pathlib import Path
 from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import Image
 
-from skeleton_ar.ros.nodes.event_printer import EventPrinter
-from skeleton_ar.ros.nodes.process import run_node
-from skeleton_ar.ros.nodes.stage_node import StageNode
+from skeleton_ar.ros.outlets.event_printer import EventPrinter
+from skeleton_ar.ros.runtime.process import run_node
+from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport.messages import IMAGE_QOS, to_frame
 from skeleton_ar.ros.transport.timing import steady_timer
 from skeleton_ar.system import outputs
@@ -26,7 +26,7 @@ class MonitorNode(StageNode):
 
             self._video = VideoWriter(self._video_path)
         if bag := self._output("output_bag", outputs.BAG):
-            from skeleton_ar.ros.nodes.output_recorder import OutputRecorder
+            from skeleton_ar.ros.outlets.output_recorder import OutputRecorder
 
             self._bag = OutputRecorder(self, bag)
         self.handover.note(started=True)

@@ -7,7 +7,7 @@ from rclpy.duration import Duration
 from std_msgs.msg import String
 
 from skeleton_ar.core.event import Event
-from skeleton_ar.ros.nodes.stage_node import StageNode
+from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport.messages import EVENT_QOS
 from skeleton_ar.ros.transport.timing import steady_timer
 

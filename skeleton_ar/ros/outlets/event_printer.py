@@ -10,7 +10,7 @@ from std_msgs.msg import String
 
 from skeleton_ar.core.time.stamps import SECOND, header_stamp
 from skeleton_ar.core.time.stream_clock import StreamClock
-from skeleton_ar.ros.nodes.stage_node import StageNode
+from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport.messages import EVENT_QOS, POINTS_QOS
 
 

@@ -8,7 +8,7 @@ from rcl_interfaces.srv import SetParameters
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.runners import Networks
-from skeleton_ar.ros.nodes.stage_node import StageNode
+from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport.control import Control, follow_control
 
 

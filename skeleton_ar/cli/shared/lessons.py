@@ -6,8 +6,8 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from skeleton_ar.cli.options import teaching_poses
-from skeleton_ar.cli.watching import Watcher
+from skeleton_ar.cli.shared.options import teaching_poses
+from skeleton_ar.cli.shared.watching import Watcher
 from skeleton_ar.core.errors import about
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
@@ -19,7 +19,7 @@ from skeleton_ar.perception.backends import create_estimator
 from skeleton_ar.perception.estimator import PoseEstimator
 from skeleton_ar.perception.people_finder import PeopleFinder
 from skeleton_ar.pipeline.pipeline import Pipeline
-from skeleton_ar.teaching.lesson import Lesson
+from skeleton_ar.teaching.lesson import Lesson, check_length
 from skeleton_ar.teaching.teacher import Teacher
 from skeleton_ar.viz.annotation import annotate
 
@@ -51,12 +51,13 @@ def hold_lesson(
             lesson.push(shown, counting=False)
         return conclude()
     watcher = Watcher(arguments, f"teach {lesson.label}")
+    check_length(watcher.stated_seconds)
     pose = teaching_poses(arguments, base)
     finder = PeopleFinder(estimator := create_estimator(pose))
     with watcher.frames() as frames:
         for frame in frames:
             if people := finder.find(frame):
-                lesson.push(people)
+                lesson.push(people, counting=not lesson.is_over)
                 watcher.show(annotate(frame.image, people, None), lesson.cue, recording=True)
             if watcher.is_live and lesson.is_over:
                 break

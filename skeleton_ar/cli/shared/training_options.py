@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from skeleton_ar.cli.options import CAMERA, POSES, add_options
+from skeleton_ar.cli.shared.options import CAMERA, POSES, add_options
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.learning.config.configuration import flattened
 from skeleton_ar.learning.config.file import read_config

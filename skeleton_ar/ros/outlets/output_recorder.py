@@ -9,7 +9,7 @@ from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 
 from skeleton_ar.io.bags.writer import BagWriter, Record
-from skeleton_ar.ros.nodes.stage_node import StageNode
+from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport.messages import EVENT_QOS
 from skeleton_ar.ros.transport.timing import steady_timer
 from skeleton_ar.system.safe_writing import SYNC_SECONDS

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, takewhile
 
-from skeleton_ar.cli.options import add_options, mounting, require_rclpy
+from skeleton_ar.cli.shared.options import add_options, mounting, require_rclpy
 from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
@@ -42,6 +42,12 @@ class Watcher:
     @property
     def stopped(self) -> bool:
         return bool(self._stops)
+
+    @property
+    def stated_seconds(self) -> float:
+        """0 where the source doesn't say."""
+        source = self._source
+        return (isinstance(source, FileSource) and source.recording.stated_seconds()) or 0
 
     @contextmanager
     def frames(self) -> Iterator[Iterator[Frame]]:

@@ -12,7 +12,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from skeleton_ar.core.errors import BAD_INPUT, InputError
 from skeleton_ar.ros.discovery import announce_often
-from skeleton_ar.ros.nodes.stage_node import StageNode
+from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport.timing import steady_timer
 from skeleton_ar.system.signals import handle_stops, note_stops
 from skeleton_ar.system.watchdog import Watchdog

@@ -15,9 +15,9 @@ from skeleton_ar.core.mounting import Mounting
 from skeleton_ar.pipeline.options import Parameter
 from skeleton_ar.ros.discovery import refuse_strangers
 from skeleton_ar.ros.launch.graph import NAMESPACE
-from skeleton_ar.ros.nodes.diagnostics import Diagnostics
-from skeleton_ar.ros.nodes.handover import Handover
 from skeleton_ar.ros.parameters import PARAMETERS
+from skeleton_ar.ros.runtime.diagnostics import Diagnostics
+from skeleton_ar.ros.runtime.handover import Handover
 from skeleton_ar.system.urls import without_secrets
 from skeleton_ar.system.worker import Worker
 

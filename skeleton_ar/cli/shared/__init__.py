@@ -1,0 +1,1 @@
+"""What several commands, or the forms of one, have in common."""
