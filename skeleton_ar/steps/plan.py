@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import chain
 from statistics import median, median_low
 
 from skeleton_ar.core.segment import Segment
@@ -15,6 +16,8 @@ from skeleton_ar.core.segment import Segment
 Body = tuple[str, ...]
 
 _LONGEST_LOOP = 6
+# A robot may fall back on an alternative, so it takes this share of the demonstrations, or so many.
+_ALTERNATIVE_SHARE, _ALTERNATIVE_COUNT = 0.25, 2
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,11 @@ class Plan:
                 for entry, run in itertools.product(entries, runs)
                 if any(run is own for own in entry.runs) and len(run.rounds) != entry.repeats
             ]
+        for entry in entries:
+            least = min(_ALTERNATIVE_SHARE * len(demonstrations), _ALTERNATIVE_COUNT)
+            entry.alternatives = Counter(
+                {b: n for b, n in entry.alternatives.items() if n >= least}
+            )
         commonest = dict(sorted(variants.items(), key=lambda variant: -len(variant[1])))
         return cls(entries, commonest, {name: each for name, each in departures.items() if each})
 
@@ -125,9 +133,13 @@ def _enrol(runs: list[_Run], entries: list[Entry]) -> list[str]:
         elif change == "insert":
             place = f"after {describe(usual[first - 1])}" if first else "at the start"
             differences.append(f"adds {done} {place}")
+        elif (kept := set(chain(*own[start:end]))) < set(chain(*usual[first:last])):
+            left_out = ((label,) for label in chain(*usual[first:last]) if label not in kept)
+            differences.append(f"skips {describe(*left_out)}")
         else:
             differences.append(f"does {done} instead of {planned}")
-            if last - first == end - start == 1:
+            # One of the plan's own steps in the wrong place is a slip.
+            if last - first == end - start == 1 and kept.isdisjoint(chain(*usual)):
                 entries[first].alternatives[own[start]] += 1
     return differences
 

@@ -1,3 +1,8 @@
+import os
+import shutil
+import subprocess
+
+import numpy as np
 import pytest
 
 from skeleton_ar.cli.main import main
@@ -12,6 +17,22 @@ def command(capfd):
         return capfd.readouterr()
 
     return run
+
+
+@pytest.fixture
+def display(tmp_path):
+    """An environment with a screen, and a function that gives its RGB pixels."""
+    pytest.importorskip("tkinter")
+    if not shutil.which("Xvfb"):
+        pytest.skip("Xvfb isn't installed")
+
+    def screenshot():
+        return np.fromfile(tmp_path / "Xvfb_screen0", np.uint8).reshape(-1, 4)[:, 2::-1]
+
+    server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", tmp_path]
+    with subprocess.Popen(server, stdout=subprocess.PIPE, text=True) as screen:
+        yield os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}, screenshot
+        screen.terminate()
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,6 @@
 import json
 import os
-import shutil
 import signal
-import subprocess
 
 import numpy as np
 import pytest
@@ -84,18 +82,11 @@ def test_a_node_that_cannot_start_ends_the_run(tmp_path):
     assert not (tmp_path / "outputs").exists()
 
 
-@pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb isn't installed")
-def test_with_a_display_there_is_a_window_instead_of_a_file(tmp_path):
-    pytest.importorskip("tkinter")
-    server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", tmp_path]
-    with subprocess.Popen(server, stdout=subprocess.PIPE, text=True) as screen:
-        try:
-            environment = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-            with started("skeleton-ar", "run", cwd=tmp_path, env=environment) as run:
-                read_until(run.stdout, "wave")
-                pixels = np.fromfile(tmp_path / "Xvfb_screen0", np.uint8).reshape(-1, 4)
-        finally:
-            screen.terminate()
-    shirt = (np.abs(pixels[:, 2::-1] - Figure.shirt) < 12).all(axis=1)
+def test_with_a_display_there_is_a_window_instead_of_a_file(tmp_path, display):
+    environment, screenshot = display
+    with started("skeleton-ar", "run", cwd=tmp_path, env=environment) as run:
+        read_until(run.stdout, "wave")
+        pixels = screenshot()
+    shirt = (np.abs(pixels - Figure.shirt) < 12).all(axis=1)
     assert shirt.sum() > 2000
     assert not (tmp_path / "sample-annotated.mp4").exists()

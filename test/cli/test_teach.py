@@ -1,9 +1,11 @@
 import json
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +13,14 @@ import pytest
 
 from skeleton_ar.core.joints import JointLayout
 from skeleton_ar.core.layouts.coco import COCO
+from skeleton_ar.io.codecs.images import jpeg_bytes
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.synthetic import everyday
 from skeleton_ar.synthetic.limb_path import HANGING, LimbPath
 from skeleton_ar.synthetic.scene import Performer, draw_scene
+from support.processes import read_until, started
+from support.streams import mjpeg_camera, serving
 from support.takes import data_set, performed, point, saved
 
 
@@ -127,6 +132,24 @@ def test_a_lesson_on_video_counts_aloud_and_makes_the_model(teach, command, tmp_
     write_video(video, draw_scene([Performer.doing(["wave", "swipe_left"], seed=5)]))
     assert json.loads(command("recognize", video, "--model", tmp_path / "m").out)["label"] == "next"
     command("explain", video, "--model", tmp_path / "m", "-o", tmp_path / "why.png")
+
+
+@pytest.mark.timeout(120)
+def test_a_live_lesson_is_counted_in_a_window_and_can_be_tried_at_once(display, tmp_path):
+    environment, screenshot = display
+    scene = draw_scene([Performer.doing(["swipe_left"] * 3)])
+    camera = mjpeg_camera(None, frames=cycle([jpeg_bytes(f.image) for f in scene]), gap=1 / 15)
+    lesson = "teach", "--label", "next", "-o", tmp_path / "m", "--source"
+    with (
+        serving(camera) as address,
+        started("skeleton-ar", *lesson, f"http://{address}/", env=environment) as teach,
+    ):
+        read_until(teach.stderr, "2 of 4")
+        assert (screenshot() == (220, 40, 40)).all(axis=1).sum() > 20_000
+        read_until(teach.stdout, '"next"')
+        teach.send_signal(signal.SIGINT)
+        assert teach.wait() == 0
+    assert ModelFolder.open(tmp_path / "m").manifest.taught == ("next",)
 
 
 def test_a_correction_silences_only_what_it_shows(command, model, labels, tmp_path):

@@ -63,6 +63,16 @@ def test_the_tree_has_the_loops_and_alternatives():
     ]
 
 
+@pytest.mark.parametrize(
+    ("slip", "departure"),
+    [("obc", "skips a"), ("oababx", "does x instead of c"), ("oababo", "does o instead of c")],
+)
+def test_a_slip_is_a_departure_and_never_a_branch(slip, departure):
+    found = plan(*["oababc"] * 5, slip)
+    assert found.departures == {"6": [departure]}
+    assert b"Fallback" not in plan_tree(found)
+
+
 def test_any_label_stays_text_and_gets_an_id_of_its_own():
     labels = ["pick up", "pick-up", "<&>", "sleep", "yes"]
     root = fromstring(plan_tree(plan(labels)))

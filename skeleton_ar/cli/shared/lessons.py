@@ -11,6 +11,7 @@ from skeleton_ar.cli.shared.watching import Watcher
 from skeleton_ar.core.errors import about
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
+from skeleton_ar.core.time.stamps import seconds_apart
 from skeleton_ar.datasets.tracked_recording import TrackedRecording
 from skeleton_ar.io.skeleton_file import is_skeleton_file, read_skeleton_file
 from skeleton_ar.models.folder import ModelFolder
@@ -22,6 +23,8 @@ from skeleton_ar.pipeline.pipeline import Pipeline
 from skeleton_ar.teaching.lesson import Lesson, check_length
 from skeleton_ar.teaching.teacher import Teacher
 from skeleton_ar.viz.annotation import annotate
+
+_READING_SECONDS = 1.5  # for which a brief action stays on show
 
 _log = logging.getLogger(__name__)
 
@@ -77,10 +80,13 @@ def hold_lesson(
 def _try_out(
     watcher: Watcher, frames: Iterator[Frame], networks: Networks, estimator: PoseEstimator
 ) -> None:
-    pipeline = Pipeline(networks, estimator)
+    pipeline, cue, since = Pipeline(networks, estimator), "", 0
     for frame in frames:
         for event in pipeline.push(frame):
             if event.ended:
                 print(json.dumps(event.to_dict()), flush=True)
-        doing = ", ".join(event.label for event in pipeline.decoder.ongoing)
-        watcher.show(annotate(frame.image, pipeline.people, None), doing or "Saved. Try it", False)
+        if ongoing := pipeline.decoder.ongoing:
+            cue, since = ", ".join(event.label for event in ongoing), frame.stamp
+        elif not cue or seconds_apart(since, frame.stamp) > _READING_SECONDS:
+            cue = "Saved. Try it"
+        watcher.show(annotate(frame.image, pipeline.people, None), cue, recording=False)
