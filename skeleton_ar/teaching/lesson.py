@@ -25,6 +25,7 @@ MAX_SECONDS = 300
 _COUNTING_SECONDS = 0.5
 _LEAST_TORSOS, _LEAST_TICKS = 0.35, 4  # of a movement
 _RESTING_SHARE = 0.35  # of its reach, within which a person is back at rest
+_RESTING_TICKS = 5
 _STILL_TORSOS, _STILL_TICKS = 0.08, 3
 _MAX_RESTS = 3
 _SAME_COST = 0.3  # one person's repetitions cost less
@@ -92,11 +93,13 @@ def check_length(seconds: float) -> None:
 
 def repetitions(ticks: PoseSequence, label: str, ended: bool = True) -> list[Example]:
     """The most movements that are alike. Others, such as walking into place, are left out."""
-    found = []
+    best = list[Example]()
     for rest in _rests(ticks):
-        segments = _excursions(ticks, rest, label, ended)
-        found.append(_alike([example_of(ticks, each) for each in segments]))
-    return max(found, key=len)
+        # The earliest rest that shows repetitions counts, since a later may lie within the action.
+        if len(best) < LEAST_REPETITIONS:
+            segments = _excursions(ticks, rest, label, ended)
+            best = max(best, _alike([example_of(ticks, each) for each in segments]), key=len)
+    return best
 
 
 def _rests(ticks: PoseSequence) -> list[int]:
@@ -115,16 +118,21 @@ def _excursions(ticks: PoseSequence, rest: int, label: str, ended: bool) -> Iter
     # By a usual reach, so that one large movement doesn't hide the others.
     reach = np.percentile(away[away > _LEAST_TORSOS], 75) if away.max() > _LEAST_TORSOS else np.inf
     for start, stop in _runs(away > _RESTING_SHARE * reach):
-        whole = start > 0 and (ended or stop + _STILL_TICKS < len(away))
+        whole = start > 0 and (ended or stop + _RESTING_TICKS < len(away))
         brief = _LEAST_TICKS <= stop - start < MAX_ACTION_SECONDS / TICK_SECONDS - 10
         if whole and brief and away[start:stop].max() > _LEAST_TORSOS:
             yield Segment(label, *ticks.times[[max(start - 2, 0), min(stop, len(away) - 1)]])
 
 
 def _runs(flags: Flags) -> list[list[int]]:
-    """The start and stop of each. A single tick doesn't part two."""
-    bridged = flags | (np.r_[False, flags[:-1]] & np.r_[flags[1:], False])
-    return np.flatnonzero(np.diff(np.r_[False, bridged, False])).reshape(-1, 2).tolist()
+    """The start and stop of each. A hand that only swings past its rest doesn't part two."""
+    runs: list[list[int]] = []
+    for tick in np.flatnonzero(flags).tolist():
+        if runs and tick - runs[-1][1] < _RESTING_TICKS:
+            runs[-1][1] = tick + 1
+        else:
+            runs.append([tick, tick + 1])
+    return runs
 
 
 def _alike(found: list[Example]) -> list[Example]:
