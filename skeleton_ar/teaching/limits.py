@@ -18,7 +18,7 @@ _BANK_SIZE, _BANK_SEED = 200, 0
 _TEST_SIZE, _TEST_SEED = 130, 1
 # A limit goes with the root of what the nearest few of the bank cost, so a movement that is
 # like little else has more room. Depth adds to every cost.
-_NEAREST_SHARE, _ROOM = 0.02, {2: 0.24, 3: 0.32}
+_NEAREST_SHARE, _ROOM = 0.02, {2: 0.22, 3: 0.32}
 _PLAIN_ROOM = 0.6  # for joints that are no body's, the share of what the bank's stand-ins cost
 
 

@@ -19,7 +19,7 @@ from skeleton_ar.models.manifest import Manifest, SegmenterSpec
 
 _TOUCHING_SECONDS = 0.3
 _FULL_LENGTH_EXAMPLES, _FULL_LENGTH_STEPS = 500, 300
-_SLOW_SECONDS, _BRIEF_SECONDS = 3.2, 2.0
+_SLOW_SECONDS = 3.2
 _HAND_TORSOS, _IN_VIEW_PERCENT, _TRIMS = 0.2, 80, (24, 16, 8)
 
 
@@ -90,13 +90,16 @@ def _mirroring(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     yield Layer(obstacle or "every action is shown on both sides", {"augmentation.mirror": mirror})
 
 
-def _silence(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
+def _silence(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     if (share := data.touching_share) > 0.5:
         settings = {
             "silence": {"share": 0, "seconds": 0.4, "recall": 1, "room": 1.5},
             "model.thresholds.match_weight": 0,
         }
         yield Layer(f"{share:.0%} of the steps touch, and must be named as they begin", settings)
+    elif config.silence.examples:
+        reason = "examples keep it silent, so evidence needn't add up for long"
+        yield Layer(reason, {"model.thresholds.late_seconds": 0.1})
 
 
 def _onset(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
@@ -109,10 +112,6 @@ def _window(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     if median > _SLOW_SECONDS:
         window = {"seconds": _SLOW_SECONDS, "stride_seconds": 0.2}
         yield Layer(f"{reason}, over {_SLOW_SECONDS}", {"model.window": window})
-    # Evidence has less time to add up. Between steps that touch, though, it adds up by mistake.
-    if median < _BRIEF_SECONDS and data.are_clips:
-        yield Layer(f"{reason}, under {_BRIEF_SECONDS}", {"model.thresholds.late_seconds": 0.25})
-
 
 def _crop(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     reaches, crop = [np.zeros(0)], config.model.crop

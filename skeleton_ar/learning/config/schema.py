@@ -107,7 +107,7 @@ class Calibration:
     start_score: Search = Search((0.4, 0.55, 0.7, 0.85), 10)
     confirm_seconds: Search = Search((0.1, 0.2, 0.4, 0.6), 5)
     video_weight: Search = Search((0.2, 0.35, 0.5), 10)
-    late_seconds: Search = Search((0.0, 0.25, 0.5), 5)
+    late_seconds: Search = Search((0.0, 0.1, 0.25, 0.5), 5)
     measure_lead: bool = True
     min_iou: Share = 0.1
     beta: Factor = 0.7  # a robot acts on these events, so a false one outweighs a missed one
