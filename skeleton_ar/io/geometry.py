@@ -63,6 +63,9 @@ def read_calibration(path: Path) -> Intrinsics:
             model = stored.get("distortion_model", "plumb_bob").lower().replace("fisheye", FISHEYE)
         except KeyError as error:
             raise InputError(f"has no {error}, as a file of ROS's camera_calibration has") from None
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise InputError(f"line {line} is not YAML: {error.problem}") from None
         except (yaml.YAMLError, ValueError, TypeError, AttributeError, RecursionError):
             raise InputError("is not the YAML of ROS's camera_calibration") from None
         return Intrinsics(

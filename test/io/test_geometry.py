@@ -152,7 +152,7 @@ def test_a_calibration_file_is_read_as_it_is_saved(tmp_path, content):
     ("content", "cause"),
     [
         ("", "is not the YAML"),
-        ("image_width: [", "is not the YAML"),
+        ("image_width: [", "line 1 is not YAML"),
         (CALIBRATION.replace("camera_matrix", "matrix"), "has no 'camera_matrix'"),
         (CALIBRATION.replace("20.", "0."), "above 0"),
         (CALIBRATION.replace("plumb_bob", "other"), "is none of"),
