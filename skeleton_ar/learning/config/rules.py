@@ -113,6 +113,7 @@ def _window(_: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
         window = {"seconds": _SLOW_SECONDS, "stride_seconds": 0.2}
         yield Layer(f"{reason}, over {_SLOW_SECONDS}", {"model.window": window})
 
+
 def _crop(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     reaches, crop = [np.zeros(0)], config.model.crop
     for take in data.takes if config.model.sees_video and not crop.on_hand else ():
