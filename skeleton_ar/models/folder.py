@@ -40,7 +40,7 @@ class ModelFolder:
     @classmethod
     def open(cls, name: Path | str = "", *, needs: str | None = "selector") -> ModelFolder:
         """Without a name, the shipped one. `needs` is the part that is to run, if any."""
-        path = SHIPPED_MODEL if str(name) in ("", SHIPPED_NAME) else Path(name).expanduser()
+        path = SHIPPED_MODEL if not name or str(name) == SHIPPED_NAME else Path(name).expanduser()
         if not (path / MANIFEST).is_file():
             raise InputError(f"{path}: is not a model folder, since it has no {MANIFEST}")
         try:

@@ -64,7 +64,8 @@ class Lesson:
             self.count = len(self._best(ended=False))
 
     def examples(self) -> list[Example]:
-        if len(found := self._best(ended=True)) >= LEAST_REPETITIONS:
+        found = max(self._best(ended=False), self._best(ended=True), key=len)
+        if len(found) >= LEAST_REPETITIONS:
             return found
         if not self._tracks:
             raise InputError("nobody was seen")
@@ -110,7 +111,12 @@ def _rests(ticks: PoseSequence) -> list[int]:
     for tick in np.flatnonzero(moves < _STILL_TORSOS).tolist():
         if all(length(points[tick] - points[each]).max() > _LEAST_TORSOS for each in rests):
             rests.append(tick)
-    return [0, *rests[:_MAX_RESTS]]
+    # A take may begin with too short a rest to tell, or in the middle of a movement.
+    return (
+        [0, *rests[:_MAX_RESTS]]
+        if moves[:1].sum() < _LEAST_TORSOS / 2
+        else [*rests[:_MAX_RESTS], 0]
+    )
 
 
 def _excursions(ticks: PoseSequence, rest: int, label: str, ended: bool) -> Iterator[Segment]:

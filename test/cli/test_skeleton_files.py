@@ -24,7 +24,7 @@ def timed_table(path, seeds):
 def test_a_timed_table_of_skeleton_files_trains_both_ways_to_run(command, swipe_and_wave, tmp_path):
     model, new = tmp_path / "model", tmp_path / "9.npz"
     command("train", timed_table(tmp_path / "train.csv", range(4)), "-o", model, "--effort", "0.4")
-    assert ModelFolder.open(model).manifest.parts == ["selector", "segmenter"]
+    assert ModelFolder.open(model).manifest.parts == ["selector", "segmenter", "examples"]
     test = timed_table(tmp_path / "test.csv", [9])
     for mode in ("online", "offline"):
         command("evaluate", test, "--model", model, "--mode", mode, "--min", "f1@50=100")

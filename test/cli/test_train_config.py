@@ -8,7 +8,6 @@ import pytest
 import yaml
 
 from skeleton_ar import api
-from skeleton_ar.features.skeleton import FEATURES
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.learning.config.configuration import flattened
 from skeleton_ar.models.folder import ModelFolder
@@ -57,22 +56,17 @@ def test_a_dry_run_prints_every_field_and_why_the_data_changed_it(dry_run):
     chosen, defaults = values(printed), flattened(config_for("skeleton").to_dict())
     assert chosen.keys() == defaults.keys()
     changed = {path for path in chosen if chosen[path] != json.loads(json.dumps(defaults[path]))}
-    assert {"selector.iterations", "augmentation.restyling", "model.joints"} <= changed
+    assert {"selector.iterations", "model.selector.features", "model.joints"} <= changed
     assert changed <= reasons(printed).keys()
     assert reasons(printed)["model.architecture"] == "the data has no videos, with 9 joints in 3D"
 
 
-@pytest.mark.parametrize(
-    ("count", "features", "side"),
-    [(10, ["position", "direction"], "at most"), (11, FEATURES, "over")],
-)
-def test_the_eleventh_take_changes_the_features_and_says_so(
-    dry_run, tmp_path, count, features, side
-):
-    printed = dry_run("", dataset=save_takes(tmp_path / "takes", count))
-    assert values(printed)["model.selector.features"] == list(features)
-    why = reasons(printed)["model.selector.features"]
-    assert f"{count} examples an action, which is {side} 10" in why
+def test_with_more_takes_the_examples_have_less_say_and_it_says_so(dry_run, tmp_path):
+    weight = "model.thresholds.match_weight"
+    assert values(dry_run(""))[weight] == 100
+    printed = dry_run("", dataset=save_takes(tmp_path / "takes", 20))
+    assert values(printed)[weight] == 80
+    assert "20 examples an action" in reasons(printed)[weight]
 
 
 def test_a_dry_run_writes_nothing_and_imports_no_torch(takes, tmp_path):

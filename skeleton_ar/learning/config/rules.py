@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from skeleton_ar.core.segment import IGNORE
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.datasets.demonstration import Demonstration
 from skeleton_ar.datasets.take import Take
 from skeleton_ar.features.skeleton import FEATURES
@@ -17,7 +18,8 @@ from skeleton_ar.learning.config.mirroring import mirror_obstacle
 from skeleton_ar.learning.config.schema import TrainingConfig
 from skeleton_ar.models.manifest import Manifest, SegmenterSpec
 
-_TOUCHING_SECONDS = 0.3
+_TOUCHING_SECONDS, _LATE = 0.3, (0.1, 0.25, 0.5)
+_FEW_EXAMPLES = 16  # of an action
 _FULL_LENGTH_EXAMPLES, _FULL_LENGTH_STEPS = 500, 300
 _SLOW_SECONDS = 3.2
 _HAND_TORSOS, _IN_VIEW_PERCENT, _TRIMS = 0.2, 80, (24, 16, 8)
@@ -99,7 +101,12 @@ def _silence(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
         yield Layer(f"{share:.0%} of the steps touch, and must be named as they begin", settings)
     elif config.silence.examples:
         reason = "examples keep it silent, so evidence needn't add up for long"
-        yield Layer(reason, {"model.thresholds.late_seconds": 0.1})
+        late = {"model.thresholds.late_seconds": 0.1, "calibration.late_seconds.candidates": _LATE}
+        yield Layer(reason, late)
+        if (count := len(data.durations) / len(data.labels)) > _FEW_EXAMPLES:
+            weight = round(Thresholds.match_weight * _FEW_EXAMPLES / count)
+            reason = f"with {count:.0f} examples an action, the networks need less help in naming"
+            yield Layer(reason, {"model.thresholds.match_weight": weight})
 
 
 def _onset(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
