@@ -56,6 +56,7 @@ setup(
             "lxml",
             "psutil",
             "selenium",
+            "behaviortreepy; python_version < '3.14'",
             "import-linter",
             "ruff",
             "mypy",

@@ -1,24 +1,18 @@
-"""Compare segment --discover with TW-FINCH and equal cuts: python -m benchmarks.discovery TABLE.
-
-It needs twfinch.py from the FINCH authors on PYTHONPATH, with scikit-learn; their finch-clust
-package lacks the temporal weighting. Every method gets the same features, and each
-recording's steps are matched to its labels one to one.
-"""
+"""Score segment --discover: python -m benchmarks.discovery TABLE. It needs SciPy."""
 
 import sys
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from twfinch import FINCH
 
 from skeleton_ar.core.arrays import Ints
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.datasets.cache import ExtractionCache
 from skeleton_ar.datasets.dataset import Dataset
 from skeleton_ar.perception.settings import PoseSettings
-from skeleton_ar.steps.discovery import find_states, guess_steps
-from skeleton_ar.steps.embedding import embed
+from skeleton_ar.steps.cutting.discovery import find_states
+from skeleton_ar.steps.cutting.embedding import embed
 
 
 def matched_accuracy(truth: Ints, found: Ints) -> float:
@@ -29,15 +23,14 @@ def matched_accuracy(truth: Ints, found: Ints) -> float:
 
 def main() -> None:
     dataset = Dataset.read(Path(sys.argv[1]))
-    demonstrations = dataset.demonstrations(ExtractionCache(PoseSettings()))
+    demonstrations = dataset.demonstrations(ExtractionCache(PoseSettings(hands=True)))
     labels = (BACKGROUND, *dataset.actions)
     truths = [each.classes(labels) for each in demonstrations]
     sequences, count = embed(demonstrations), len(np.unique(np.concatenate(truths)))
-    guess = guess_steps(np.vstack(sequences))
+    guessed = find_states(sequences, None)
     methods = {
         f"discover, told of {count} steps": find_states(sequences, count),
-        f"discover, guessing {guess}": find_states(sequences, guess),
-        "TW-FINCH": [FINCH(e, req_clust=count, tw_finch=True, verbose=False)[2] for e in sequences],
+        f"discover, guessing {np.concatenate(guessed).max() + 1}": guessed,
         "equal cuts": [np.arange(len(each)) * count // len(each) for each in sequences],
     }
     for name, paths in methods.items():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skeleton_ar.core.layouts.coco import COCO
+from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.learning.config.configuration import stacked
 from skeleton_ar.learning.config.request import Request
 from skeleton_ar.learning.config.rules import TrainingData
@@ -26,4 +27,5 @@ def config_for(
 
 
 def manifest_of(config: TrainingConfig, labels: Sequence[str]) -> Manifest:
-    return Manifest(tuple(labels), **vars(config.model))
+    layout = COCO_HANDS if config.model.selector.hands else COCO
+    return Manifest(tuple(labels), layout=layout, **vars(config.model))

@@ -4,7 +4,9 @@ import json
 import logging
 from argparse import ArgumentParser, Namespace
 from contextlib import closing, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 from tqdm import tqdm
@@ -30,8 +32,10 @@ from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.runners import Networks
 from skeleton_ar.perception.backends import create_estimator
 from skeleton_ar.pipeline.announcing import Announcing
-from skeleton_ar.pipeline.options import ANNOUNCING, GEOMETRY, MODEL, OVERWRITE, VIDEO
+from skeleton_ar.pipeline.options import ANNOUNCING, GEOMETRY, MODEL, OVERWRITE, PLAN, VIDEO
 from skeleton_ar.pipeline.pipeline import Pipeline
+from skeleton_ar.steps.plans.follower import PlanFollower
+from skeleton_ar.steps.plans.script import read_script
 from skeleton_ar.system import outputs
 from skeleton_ar.viz.annotation import annotate
 
@@ -40,13 +44,14 @@ _log = logging.getLogger(__name__)
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_recordings(parser, "Videos, bags or skeleton files", str)
-    add_options(parser, MODEL, VIDEO, OVERWRITE, *ANNOUNCING, *CAMERA, *GEOMETRY, *POSES)
+    add_options(parser, MODEL, PLAN, VIDEO, OVERWRITE, *ANNOUNCING, *CAMERA, *GEOMETRY, *POSES)
 
 
 def execute(arguments: Namespace) -> int:
     pose = pose_settings(arguments, model := ModelFolder.open(arguments.model))
     camera = arguments.topic, mounting(arguments), GeometrySettings.from_options(vars(arguments))
     wanted = Announcing.parsed(arguments.labels, arguments.start_scores, model.manifest.labels[1:])
+    script = read_script(Path(arguments.plan), model.manifest.labels[1:]) if arguments.plan else []
     recordings = [Recording(Path(name), *camera) for name in arguments.recordings]
     for recording in recordings:
         layout = recording.layout()
@@ -65,31 +70,51 @@ def execute(arguments: Namespace) -> int:
         for name, recording in zip(arguments.recordings, recordings, strict=True):
             pipeline = Pipeline(networks, estimator)
             pipeline.decoder.announcing = wanted
+            printer = _Printer(name, pipeline, PlanFollower(script) if script else None)
             if recording.filmed:
-                _watch(pipeline, recording, name, video)
+                _watch(pipeline, recording, printer, video)
             else:
                 people = TrackedRecording.from_poses(read_skeleton_file(recording.path)).replay()
-                _print(pipeline.events(pipeline.moments(people)), name)
+                for events in pipeline.replay(people):
+                    printer.print(events)
+            printer.finish()
     return 0
 
 
-def _watch(pipeline: Pipeline, recording: Recording, name: str, video: VideoWriter | None) -> None:
+@dataclass(frozen=True)
+class _Printer:
+    name: str
+    pipeline: Pipeline
+    follower: PlanFollower | None
+
+    def print(self, events: list[Event]) -> None:
+        lines, people = [each.to_dict() for each in events if each.ended], self.pipeline.people
+        if self.follower:
+            lines += self.follower.update(people.stamp, events, people.tracks.tolist())
+        self._write(lines)
+
+    def finish(self) -> None:
+        self.print(self.pipeline.decoder.finish())
+        self._write(self.follower.finish(self.pipeline.people.stamp) if self.follower else [])
+
+    def _write(self, lines: list[dict[str, Any]]) -> None:
+        for line in lines:
+            with tqdm.external_write_mode():
+                print(json.dumps(line | {"recording": self.name}), flush=True)
+
+
+def _watch(
+    pipeline: Pipeline, recording: Recording, printer: _Printer, video: VideoWriter | None
+) -> None:
+    name = printer.name
     total, anybody = round(seconds) if (seconds := recording.stated_seconds()) else None, False
     with tqdm(desc=name, total=total, unit="s", delay=2, leave=False, disable=None) as bar:
         for frame, events in pipeline.follow(recording.frames()):
             bar.update(frame.stamp // SECOND - bar.n)
             anybody = anybody or len(pipeline.people.tracks) > 0
-            _print(events, name)
+            printer.print(events)
             if video:
                 picture = annotate(frame.image, pipeline.people, pipeline.decoder.ongoing)
                 video.write(Frame(frame.stamp, picture))
-    _print(pipeline.decoder.finish(), name)
     if not anybody:
         _log.warning("%s: nobody is seen in it. If its picture is turned, give --rotate", name)
-
-
-def _print(events: list[Event], recording: str) -> None:
-    for event in events:
-        if event.ended:
-            with tqdm.external_write_mode():
-                print(json.dumps(event.to_dict() | {"recording": recording}), flush=True)

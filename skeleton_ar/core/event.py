@@ -27,6 +27,7 @@ class Event:
     closed: Stamp | None = None  # the frame that showed it to be over
     reason: EndReason | None = None
     whereabouts: Whereabouts = Whereabouts()  # when last seen acting
+    direction: tuple[float, ...] | None = None  # of a point, when it was last sure
 
     @property
     def ended(self) -> bool:
@@ -47,6 +48,9 @@ class Event:
             "score": round(self.score, 3),
             "box": [round(edge, decimals) for edge in self.box],
             **self.whereabouts.to_dict(),
+            **(
+                {"direction": [round(each, 3) for each in self.direction]} if self.direction else {}
+            ),
             "reason": self.reason,
         }
 

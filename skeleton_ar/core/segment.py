@@ -7,6 +7,8 @@ BACKGROUND = "background"
 # Time with this label is neither learned nor scored.
 IGNORE = "ignore"
 UNLABELLED = -1  # its class
+# What `segment` calls a movement that is like none of a model's steps.
+UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,10 @@ def movement(poses: PoseSequence) -> Floats:
 
 
 def share_seen(demonstrations: Sequence[Demonstration]) -> float:
-    return float(np.concatenate([each.poses.scores.any(axis=1) for each in demonstrations]).mean())
+    """Of the ticks, those that show a body, and not just hands."""
+    joints = demonstrations[0].poses.layout.find("shoulders") or slice(None)
+    seen = [each.poses.scores[:, joints].any(axis=1) for each in demonstrations]
+    return float(np.concatenate(seen).mean())
 
 
 def tick_at(stamp: Stamp) -> int:

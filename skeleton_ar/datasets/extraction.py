@@ -56,11 +56,15 @@ def _pose(people: Skeletons, row: int) -> PoseSequence:
 
 
 def _performer(people: Skeletons, last: list[PoseSequence]) -> PoseSequence:
-    """The largest person or, scoring 0, the last pose."""
+    """The largest person, or else hands alone or, scoring 0, the last pose."""
     layout = people.layout
     # In a view of the hands alone, a pose model imagines bodies, though not firm shoulders.
     if (sure := people.scores[:, layout.find("shoulders")].max(axis=1) >= _FIRM_SCORE).any():
         return _pose(people, int((layout.scale(people.keypoints) * sure).argmax()))
+    if (hands := people.scores[:, layout.find("hands")].sum(axis=1)).any():
+        alone = _pose(people, int(hands.argmax()))
+        alone.scores[:, : len(layout.without_hands.names)] = 0
+        return alone
     blank = np.zeros((1, *people.keypoints.shape[1:]), np.float32)
     keypoints = last[0].keypoints if last else blank
     return PoseSequence(np.array([people.stamp]), keypoints, blank[..., 0], layout)

@@ -16,6 +16,7 @@ from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.runners import Networks
 from skeleton_ar.pipeline.pipeline import Moment, Pipeline
+from skeleton_ar.steps.cutting.trained import StepFinder
 
 
 def online(dataset: Dataset, networks: Networks, cache: ExtractionCache) -> Iterator[Outcome]:
@@ -40,11 +41,11 @@ def online(dataset: Dataset, networks: Networks, cache: ExtractionCache) -> Iter
 def offline(
     dataset: Dataset, model: ModelFolder, device: str, cache: ExtractionCache
 ) -> Iterator[Outcome]:
-    from skeleton_ar.steps.trained import StepFinder
-
     finder = StepFinder(model, device)
     for example, shown in zip(dataset.examples, dataset.demonstrations(cache), strict=True):
-        yield Outcome(example, shown.poses.times, finder.segments(shown))
+        # An unknown movement claims no step.
+        steps = [each for each in finder.cut(shown).segments if each.label in model.manifest.labels]
+        yield Outcome(example, shown.poses.times, steps)
 
 
 def recorded(example: Example, outputs: Path | None, topic: str = "") -> Outcome:

@@ -27,6 +27,7 @@ from skeleton_ar.models.inference import in_training, save_model
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.matching.examples import Examples
 from skeleton_ar.models.runners import Networks
+from skeleton_ar.steps.cutting.examples import StepExamples
 from skeleton_ar.teaching.vetting import examples_for
 
 _log = logging.getLogger(__name__)
@@ -60,8 +61,15 @@ def train_model(
         manifest, live, examples = _train_live(training, held_out, manifest, config, loop, init)
         networks |= live
     if context.leads:
-        save_model(output, manifest, networks, examples)
+        save_model(output, manifest, networks, examples, _step_examples(data, manifest))
         checkpoints.discard()
+
+
+def _step_examples(data: TrainingData, manifest: Manifest) -> bytes | None:
+    if "steps" not in manifest.parts:
+        return None
+    shown = [replace(d, poses=d.poses.in_layout(manifest.layout)) for d in data.demonstrations]
+    return StepExamples.chosen_from(shown).to_bytes()
 
 
 def _train_live(

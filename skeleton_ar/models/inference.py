@@ -73,9 +73,11 @@ def save_model(
     manifest: Manifest,
     networks: Mapping[str, nn.Module],
     examples: Examples | None = None,
+    steps: bytes | None = None,
 ) -> None:
     """Ready to run without torch."""
     parts = {"examples": examples.to_bytes()} if examples else {}
+    parts |= {"steps": steps} if steps else {}
     for part, network in networks.items():
         parts[part] = serialise(network)
         if part != "segmenter" and manifest.task == "actions":

@@ -25,7 +25,7 @@ from skeleton_ar.models.bccn.spec import BccnSpec
 from skeleton_ar.models.migrations import FORMAT_VERSION, migrated
 from skeleton_ar.perception.settings import BACKENDS
 
-PARTS = ("selector", "action", "segmenter", "examples")
+PARTS = ("selector", "action", "segmenter", "steps", "examples")
 _TASKS = ("actions", "steps", "puzzles")
 
 
@@ -51,6 +51,10 @@ class SegmenterSpec:
     width: Annotated[int, Within(1, 512)] = 48
     layers: Annotated[int, Within(1, 16)] = 7  # each sees twice as far as the one before
     stages: Annotated[int, Within(1, 8)] = 2
+    examples: bool = False  # whether the model keeps demonstrations to match
+    # Against those. From 1 on the network decides, and they only show what is unknown.
+    network_weight: Share = 1.0
+    jump_price: Annotated[float, Within(0, 1000)] = 0.7  # of another order than theirs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +125,8 @@ class Manifest(ModelSpec):
     @property
     def parts(self) -> list[str]:
         live = self.task != "steps" and len(self.trained) > 1
-        present = live, live and self.sees_video, self.segmenter is not None, self.has_examples
+        cutting = bool(self.segmenter), bool(self.segmenter and self.segmenter.examples)
+        present = live, live and self.sees_video, *cutting, self.has_examples
         return [part for part, has in zip(PARTS, present, strict=True) if has]
 
     @property

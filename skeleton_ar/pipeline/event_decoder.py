@@ -8,10 +8,12 @@ import numpy as np
 
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.event import EndReason, Event
+from skeleton_ar.core.mounting import Mounting
 from skeleton_ar.core.placement import Whereabouts
 from skeleton_ar.core.poses import LOST_SECONDS, Skeletons
 from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.core.time.stamps import Stamp, seconds_apart, to_stamp
+from skeleton_ar.perception.position.pointing import POINT, pointing
 from skeleton_ar.pipeline.announcing import Announcing
 from skeleton_ar.pipeline.fusion import Evidence, Prediction
 
@@ -43,12 +45,14 @@ class _Person:
     action: Event | None = None
     activity: _Activity | None = None
     whereabouts: Whereabouts = Whereabouts()
+    people: Skeletons | None = None  # when last seen
 
 
 class EventDecoder:
     def __init__(self, labels: Sequence[str], thresholds: Thresholds, first_id: int = 1) -> None:
         """Its labels may be changed once it has finished."""
         self.labels, self.thresholds, self.announcing = labels, thresholds, Announcing()
+        self.mounting = Mounting()
         self._people: dict[int, _Person] = {}
         self._ids = itertools.count(first_id)
 
@@ -73,6 +77,7 @@ class EventDecoder:
             person = self._people.setdefault(prediction.track, _Person(stamp, stamp))
             elapsed, person.seen = seconds_apart(person.seen, stamp), stamp
             person.whereabouts = people.whereabouts(prediction.track) if people else Whereabouts()
+            person.people = people
             events += self._continue_action(person, prediction)
             events += self._start_action(person, prediction)
             events += self._follow_activity(person, prediction, elapsed)
@@ -102,6 +107,9 @@ class EventDecoder:
             person.action = replace(
                 action, end=person.seen, score=best, box=box, whereabouts=person.whereabouts
             )
+            if score >= self.thresholds.start_score:  # and not as the arm sinks
+                direction = self._direction(person, action.track, action.label)
+                person.action = replace(person.action, direction=direction or action.direction)
         elif _lasted(action.end, person.seen, self.thresholds.release_seconds):
             person.action, person.free_since = None, action.end
             return [replace(action, closed=person.seen, reason="finished")]
@@ -129,6 +137,7 @@ class EventDecoder:
             box=tuple(prediction.box.tolist()),
             announced=person.seen,
             whereabouts=person.whereabouts,
+            direction=self._direction(person, prediction.track, self.labels[candidate]),
         )
         return [person.action]
 
@@ -177,6 +186,12 @@ class EventDecoder:
         )
         person.free_since = activity.until
         return [action, replace(action, closed=person.seen, reason=reason)]
+
+    def _direction(self, person: _Person, track: int, label: str) -> tuple[float, ...] | None:
+        if label != POINT or not person.people:
+            return None
+        found = pointing(person.people, track, self.mounting)
+        return None if found is None else tuple(found.tolist())
 
     def _dated_back(self, person: _Person, prediction: Prediction) -> Stamp:
         return person.seen - to_stamp(prediction.lead_seconds or self.thresholds.lead_seconds)

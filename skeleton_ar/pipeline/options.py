@@ -87,6 +87,7 @@ POSE = Parameter(
 POSE_WEIGHTS = Parameter(
     "pose_weights", "", "BlazePose's folder or Keypoint R-CNN's file; empty to download them once"
 )
+PLAN = Parameter("plan", "", "A plan of the model's steps, to follow each person through")
 VIDEO = Parameter("video", "", "File to save the annotated video in")
 OVERWRITE = Parameter("overwrite", False, "Replace a video, bag or label file that exists")
 RATE = Parameter("rate", 1.0, "How many times faster than real time to play", limits=(0.1, 50))

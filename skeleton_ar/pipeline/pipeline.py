@@ -43,6 +43,10 @@ class Pipeline:
         for frame, people in prefetched(found, _FRAMES_AHEAD):
             yield frame, self._recognise(frame, people)
 
+    def replay(self, sightings: Iterable[Sighting]) -> Iterator[list[Event]]:
+        """The same for people who are already found."""
+        return (self._decode(self.moments([each])) for each in sightings)
+
     def moments(
         self, sightings: Iterable[Sighting], *, always_video: bool = False
     ) -> Iterator[Moment]:
@@ -64,6 +68,7 @@ class Pipeline:
         return self._finder.find(frame)
 
     def _recognise(self, frame: Frame, people: Skeletons | None) -> list[Event]:
+        self.decoder.mounting = frame.mounting
         sightings = [(people, self.classifier.cut_crops(people, frame.image))] if people else []
         return self._decode(self.moments(sightings))
 

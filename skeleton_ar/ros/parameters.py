@@ -62,6 +62,7 @@ PARAMETERS = {
         ),
         *options.MOUNTING,
         *options.ANNOUNCING,
+        options.PLAN,
         TEACH_INTO,
         _ENABLED,
     ),

@@ -1,4 +1,4 @@
-"""Each thing that a label table can be turned into."""
+"""A label table as other labelled files."""
 
 import io
 import logging
@@ -15,8 +15,6 @@ from skeleton_ar.io.labels.elan import ELAN_SUFFIX, elan_bytes
 from skeleton_ar.io.labels.table import timed_rows, write_label_table
 from skeleton_ar.io.recording import Recording, distinct_names
 from skeleton_ar.io.video_writer import write_video
-from skeleton_ar.steps.plan import Plan
-from skeleton_ar.steps.plan_formats import plan_tree, plan_yaml
 from skeleton_ar.system import outputs
 from skeleton_ar.system.paths import label_folder
 from skeleton_ar.system.safe_writing import save_bytes
@@ -40,14 +38,6 @@ class Destination:
     def save(self, kind: outputs.OutputKind, content: bytes) -> None:
         self.make_room((kind, self.path))
         save_bytes(self.path, content)
-
-
-def to_plan(dataset: Dataset, output: Destination) -> None:
-    output.save(outputs.PLAN, plan_yaml(_plan(dataset)))
-
-
-def to_tree(dataset: Dataset, output: Destination) -> None:
-    output.save(outputs.TREE, plan_tree(_plan(dataset)))
 
 
 def to_table(dataset: Dataset, output: Destination) -> None:
@@ -100,19 +90,10 @@ def to_clips(dataset: Dataset, output: Destination) -> None:
 
 
 EXPORTS: dict[str, Callable[[Dataset, Destination], None]] = {
-    "plan": to_plan,
-    "tree": to_tree,
     "elan": to_elan,
     "clips": to_clips,
     "table": to_table,
 }
-
-
-def _plan(dataset: Dataset) -> Plan:
-    demonstrations = {name: steps_of(example) for name, example in by_name(dataset).items()}
-    if not any(demonstrations.values()):
-        raise InputError("the table has no steps to make a plan of")
-    return Plan.from_demonstrations(demonstrations)
 
 
 def steps_of(example: Example) -> list[Segment]:

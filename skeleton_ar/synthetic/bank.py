@@ -35,7 +35,7 @@ def untaught_movements(count: int, dimensions: int, seed: int) -> Iterator[Untau
             chore, movement = do.__name__.replace("_", " "), do(rng, resting_place(rng))
         figure = replace(Figure.random(rng), turn=rng.normal(0, rng.choice([0.2, 0.2, 1.2])))
         times = np.arange(0, movement.seconds + 2 * _REST_SECONDS, TICK_SECONDS)
-        points = figure.perform(movement, times - _REST_SECONDS)[:, : len(COCO.names), :dimensions]
+        points = figure.perform_without_hands(movement, times - _REST_SECONDS)[..., :dimensions]
         points = (points + rng.normal(0, _JITTER_TORSOS, points.shape)) * _TORSO_PIXELS
         stamps, scores = (times * SECOND).astype(np.int64), np.ones(points.shape[:2], np.float32)
         ticks = PoseSequence(stamps, points.astype(np.float32), scores, layout)

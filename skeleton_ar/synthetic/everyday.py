@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from skeleton_ar.synthetic.gestures import Movement
 from skeleton_ar.synthetic.limb_path import HANGING, LimbPath, Point
+from skeleton_ar.synthetic.movement import Movement
 
 
 def resting_place(rng: Generator) -> Point:

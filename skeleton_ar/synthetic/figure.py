@@ -7,15 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from skeleton_ar.core.arrays import Floats, unit
+from skeleton_ar.core.arrays import Floats, length
 from skeleton_ar.core.layouts.coco import COCO
-from skeleton_ar.synthetic.gestures import Movement
-from skeleton_ar.synthetic.limb_path import limb_joints
+from skeleton_ar.synthetic.limb_path import LimbPath, limb_joints
+from skeleton_ar.synthetic.movement import Movement
 
 Colour = tuple[float, ...]
 
-# Beyond the COCO joints: the middle of each hand.
-HANDS = [len(COCO.names), len(COCO.names) + 1]
+_EFFORT_TORSOS = 0.08, 0.4
 _SIDES = np.array([1.0, -1.0])  # the person's left is on the viewer's right
 
 
@@ -48,20 +47,37 @@ class Figure:
         )
 
     def perform(self, movement: Movement, times: Floats) -> Floats:
-        """Times × 19 × 3: the COCO joints, then the hands."""
+        """Times × the joints of `COCO_HANDS` × 3."""
+        body, hands = self._posed(movement, times), []
+        for side, path in enumerate((movement.left, movement.right)):
+            own, samples = (_SIDES[side], 1, 1), path.sample(times)
+            arm = body[:, COCO.find("shoulders", "elbows", "wrists")[side::2]] * own
+            hands.append(movement.hand.joints(arm, _effort(path, samples), samples[:, 3]) * own)
+        return turned(np.hstack([body, *hands]), self.turn)
+
+    def perform_without_hands(self, movement: Movement, times: Floats) -> Floats:
+        return turned(self._posed(movement, times), self.turn)
+
+    def _posed(self, movement: Movement, times: Floats) -> Floats:
         points = np.tile(self._standing(), (len(times), 1, 1))
         progress = np.clip(times / movement.seconds, 0, 1)
         bow = movement.bow * np.sin(np.pi * progress) ** 2
         points[:, COCO.find("head"), 1] += bow[:, np.newaxis]
+        shoulder, bend = (
+            np.array([self.shoulder, 0, 0]),
+            np.array([movement.elbow_flare, 0.7, -0.15]),
+        )
         for side, path in enumerate((movement.left, movement.right)):
-            arm = self._reach(path.sample(times), movement.elbow_flare) * (_SIDES[side], 1, 1)
-            points[:, [COCO.find("elbows")[side], COCO.find("wrists")[side], HANDS[side]]] = arm
-        if movement.stance:
-            points = movement.stance.applied(points, times)
-        return turned(points, self.turn)
+            samples, own = path.sample(times), (_SIDES[side], 1, 1)
+            joints = limb_joints(samples[:, :3] - shoulder, self.arm, bend)
+            top, *lower = COCO.find("shoulders", "elbows", "wrists")[side::2]
+            points[:, lower] = (shoulder + np.stack(joints, axis=1)) * own
+            if movement.shrug:
+                points[:, top, 1] -= movement.shrug * _effort(path, samples)
+        return movement.stance.applied(points, times) if movement.stance else points
 
     def _standing(self) -> Floats:
-        points = np.zeros((len(COCO.names) + len(HANDS), 3))
+        points = np.zeros((len(COCO.names), 3))
         points[COCO.names.index("nose")] = 0, 0.05 - self.head_height, 0.19
         for pair, (x, y, z) in (
             (COCO.find("eyes"), (0.07, -0.02 - self.head_height, 0.15)),
@@ -74,15 +90,10 @@ class Figure:
             points[pair] = (x, y, z), (-x, y, z)
         return points
 
-    def _reach(self, path: Floats, flare: float) -> Floats:
-        """The left arm's elbow, wrist and hand, as near to the path as the arm allows."""
-        shoulder = np.array([self.shoulder, 0, 0])
-        joints = limb_joints(path[:, :3] - shoulder, self.arm, np.array([flare, 0.7, -0.15]))
-        elbow, wrist = (shoulder + each for each in joints)
-        x, y, z = unit(wrist - elbow).T
-        cos, sin = np.cos(path[:, 3]), np.sin(path[:, 3])
-        hand = wrist + 0.15 * np.column_stack([x * cos - y * sin, x * sin + y * cos, z])
-        return np.stack([elbow, wrist, hand], axis=1)
+
+def _effort(path: LimbPath, samples: Floats) -> Floats:
+    """From 0 where the hand rests, to 1 once it is well away."""
+    return np.interp(length(samples[:, :3] - path.start), _EFFORT_TORSOS, (0, 1))
 
 
 def turned(points: Floats, angle: float) -> Floats:

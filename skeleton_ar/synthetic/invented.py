@@ -9,12 +9,11 @@ from numpy.random import Generator
 
 from skeleton_ar.core.arrays import Floats, length, unit
 from skeleton_ar.synthetic.everyday import resting_place
-from skeleton_ar.synthetic.figure import Figure
-from skeleton_ar.synthetic.gestures import Movement
-from skeleton_ar.synthetic.limb_path import LimbPath
+from skeleton_ar.synthetic.limb_path import SHOULDER, LimbPath
+from skeleton_ar.synthetic.movement import Movement
 from skeleton_ar.synthetic.stance import PLANTED, Stance
 
-_SHOULDER, _NOWHERE = np.array([Figure.shoulder, 0, 0]), np.zeros(3)
+_NOWHERE = np.zeros(3)
 # What the left arm does while the right one acts, and how often.
 _LEFT_ARMS = {"rests": 0.62, "mirrors": 0.22, "opposes": 0.06, "differs": 0.06, "joins": 0.04}
 _WHOLE_BODY_CHANCE = 0.25
@@ -203,10 +202,10 @@ def _travel(
 def _spot(rng: Generator) -> Floats:
     """At the head, before the chest, or anywhere within reach."""
     if (where := rng.random()) < 0.2:
-        return _SHOULDER + rng.uniform((-0.35, -0.6, 0.1), (0.1, 0, 0.4))
+        return SHOULDER + rng.uniform((-0.35, -0.6, 0.1), (0.1, 0, 0.4))
     if where < 0.5:
-        return _SHOULDER + rng.uniform((-0.4, -0.25, 0.35), (0.35, 0.5, 0.8))
-    return _SHOULDER + unit(rng.uniform((-0.7, -1, -0.1), (1, 0.6, 0.9))) * rng.uniform(0.55, 1)
+        return SHOULDER + rng.uniform((-0.4, -0.25, 0.35), (0.35, 0.5, 0.8))
+    return SHOULDER + unit(rng.uniform((-0.7, -1, -0.1), (1, 0.6, 0.9))) * rng.uniform(0.55, 1)
 
 
 def _loop(rng: Generator) -> tuple[Floats, float]:

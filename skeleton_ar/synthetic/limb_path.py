@@ -14,13 +14,13 @@ from skeleton_ar.core.arrays import Floats, unit
 Point = Sequence[float] | Floats
 
 RATE = 60
-HANGING = (0.4, 0.98, 0.08)
+HANGING, SHOULDER = (0.4, 0.98, 0.08), np.array([0.33, 0, 0])
 _EASING_SECONDS = 0.2
 _ROUNDING = np.hanning(15) / np.hanning(15).sum()
 
 
 class LimbPath:
-    """Built by chaining moves. A fourth value tilts the hand at the wrist, in radians."""
+    """Built by chaining moves. A fourth value moves the hand at the wrist, in radians."""
 
     def __init__(self, start: Point = HANGING) -> None:
         self._samples: Floats = np.array([[*start, 0.0]])
@@ -31,12 +31,19 @@ class LimbPath:
         return cls(points[0])._extend(np.pad(points[1:], ((0, 0), (0, 1))))
 
     @property
+    def start(self) -> Floats:
+        return self._samples[0, :3]
+
+    @property
     def seconds(self) -> float:
         return len(self._samples) / RATE
 
-    def to(self, target: Point, seconds: float) -> LimbPath:
-        steps = np.linspace(self._samples[-1], [*target, 0.0], round(seconds * RATE) + 1)
+    def to(self, target: Point, seconds: float, tilt: float = 0.0) -> LimbPath:
+        steps = np.linspace(self._samples[-1], [*target, tilt], round(seconds * RATE) + 1)
         return self._extend(steps[1:])
+
+    def followed_by(self, other: LimbPath) -> LimbPath:
+        return self._extend(other._samples)
 
     def hold(self, seconds: float) -> LimbPath:
         return self.to(self._samples[-1, :3], seconds)

@@ -4,10 +4,13 @@ import cv2
 import numpy as np
 
 from skeleton_ar.core.arrays import Floats, Pixels
+from skeleton_ar.core.hand import BASE, KNUCKLES, ROOTS
 from skeleton_ar.core.layouts.coco import COCO
-from skeleton_ar.synthetic.figure import HANDS, Colour, Figure
+from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
+from skeleton_ar.synthetic.figure import Colour, Figure
 
 _FRACTION_BITS = 4
+_HANDS = np.reshape(COCO_HANDS.find("hands"), (2, -1))
 _DARK, _WHITE, _LIPS, _OBJECT = (35, 30, 30), (245, 245, 245), (160, 80, 80), (200, 205, 215)
 
 
@@ -29,7 +32,7 @@ class Painter:
         for side in np.argsort(points[COCO.find("wrists"), 2]):
             self._arm(figure, points, side)
         if holds_object:
-            hand = points[HANDS[1]]
+            hand = points[_HANDS[1]].mean(axis=0)
             self._limb(hand - (0, 0.12, 0), hand + (0, 0.06, 0), 0.11, _OBJECT)
 
     def _legs(self, figure: Figure, points: Floats) -> None:
@@ -64,14 +67,26 @@ class Painter:
         self._oval(nose + (0, 0.075, 0), 0.055, 0.016, _LIPS)
 
     def _arm(self, figure: Figure, points: Floats, side: int) -> None:
-        parts = (COCO.find("shoulders"), COCO.find("elbows"), COCO.find("wrists"), HANDS)
-        shoulder, elbow, wrist, hand = (points[pair[side]] for pair in parts)
+        shoulder, elbow, wrist = points[COCO.find("shoulders", "elbows", "wrists")[side::2]]
         sleeve = _shade(figure.shirt, 0.82)
         self._limb(shoulder, elbow, 0.19 * figure.girth, sleeve)
         forearm = sleeve if figure.long_sleeves else figure.skin
         self._limb(elbow, wrist, 0.14 * figure.girth, forearm)
-        self._oval(hand, 0.085, 0.085, _shade(figure.skin, 0.94))
-        self._limb(wrist, hand + 0.6 * (hand - wrist), 0.11, _shade(figure.skin, 0.94))
+        self._hand(points[_HANDS[side]], figure.skin)
+
+    def _hand(self, joints: Floats, skin: Colour) -> None:
+        """From back to front, each part with a darker rim, or the fingers would run together."""
+        palm, fingers = joints[[BASE, ROOTS[0], *KNUCKLES]], joints[ROOTS[0] :].reshape(-1, 4, 3)
+        for part in sorted([palm, *fingers], key=lambda each: each[:, 2].mean()):
+            line, is_palm = [self._fixed(part)], part is palm
+            for width, brightness in ((0.05, 0.7), (0.034, 0.98)):
+                ink = (*_shade(skin, brightness), 255)
+                thickness = max(round(width * self._zoom), 1)
+                cv2.polylines(
+                    self._image, line, is_palm, ink, thickness, cv2.LINE_AA, _FRACTION_BITS
+                )
+            if is_palm:
+                cv2.fillPoly(self._image, line, ink, cv2.LINE_AA, _FRACTION_BITS)
 
     def _limb(self, start: Floats, end: Floats, width: float, colour: Colour) -> None:
         first, last = self._fixed(np.array([start, end])).tolist()

@@ -15,8 +15,9 @@ from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.time.stamps import to_stamp
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.synthetic.figure import Figure
-from skeleton_ar.synthetic.gestures import GESTURES, Movement
+from skeleton_ar.synthetic.gestures import GESTURES
 from skeleton_ar.synthetic.limb_path import LimbPath
+from skeleton_ar.synthetic.movement import Movement
 from skeleton_ar.synthetic.painter import Painter
 from skeleton_ar.system.cache import cache_folder
 
@@ -31,7 +32,7 @@ _SAMPLE_SEED = 9  # one whose gestures are broad and easy to see
 class Performer:
     figure: Figure
     x: float  # pixels from the left
-    points: Floats  # frames × 19 × 3
+    points: Floats  # frames × the joints of `COCO_HANDS` × 3
     segments: list[Segment]
 
     @classmethod

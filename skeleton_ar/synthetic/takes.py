@@ -14,7 +14,8 @@ from skeleton_ar.datasets.take import Take
 from skeleton_ar.features.crops import CropSpec
 from skeleton_ar.synthetic.everyday import EVERYDAY, resting_place
 from skeleton_ar.synthetic.figure import Colour, Figure, random_colour
-from skeleton_ar.synthetic.gestures import GESTURES, Movement
+from skeleton_ar.synthetic.gestures import GESTURES
+from skeleton_ar.synthetic.movement import Movement
 from skeleton_ar.synthetic.painter import Painter
 
 _FPS = 30

@@ -116,7 +116,7 @@ class Teacher:
         for part in self._base.manifest.parts if self._base else ():
             if self._base and part != "examples":
                 yield part, self._base.weights(part).read_bytes()
-                if part != "segmenter":
+                if part in ("selector", "action"):
                     yield f"{part}.onnx", ready_graph(self._base, part)
 
     def _without_taught(self) -> Examples | None:

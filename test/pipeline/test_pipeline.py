@@ -10,8 +10,8 @@ from skeleton_ar.evaluation.metrics import Matches, match_segments
 from skeleton_ar.io.sources.video import read_video
 from skeleton_ar.pipeline.pipeline import Pipeline
 from skeleton_ar.synthetic.figure import Figure
-from skeleton_ar.synthetic.gestures import Movement
 from skeleton_ar.synthetic.limb_path import HANGING, LimbPath
+from skeleton_ar.synthetic.movement import Movement
 from skeleton_ar.synthetic.scene import FPS, Performer, draw_scene, empty_room
 
 

@@ -8,8 +8,8 @@ from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.poses import PoseSequence
 from skeleton_ar.core.time.stamps import SECOND
 from skeleton_ar.datasets.demonstration import Demonstration
-from skeleton_ar.steps.discovery import discover
-from skeleton_ar.steps.viterbi import best_path
+from skeleton_ar.steps.cutting.discovery import discover
+from skeleton_ar.steps.cutting.viterbi import best_path
 from support.people import STANDING
 
 HANDS = {"a": (0, -150), "b": (-120, -60), "c": (90, -90)}

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skeleton_ar.core.segment import Segment
-from skeleton_ar.steps.plan import Plan
-from skeleton_ar.steps.plan_formats import plan_tree, plan_yaml
+from skeleton_ar.steps.plans.document import plan_yaml
+from skeleton_ar.steps.plans.plan import Plan
+from skeleton_ar.steps.plans.tree import plan_tree
 from skeleton_ar.steps.renaming import renamed
 
 
@@ -24,7 +25,15 @@ def test_demonstrations_that_agree_give_their_steps_and_durations():
     assert yaml.safe_load(plan_yaml(plan("a", "a", "a"))) == {
         "demonstrations": 3,
         "steps": [
-            {"step": "a", "seconds": 2, "shortest": 1, "longest": 3, "repeats": 1, "seen_in": 3}
+            {
+                "step": "a",
+                "seconds": 2,
+                "shortest": 1,
+                "longest": 3,
+                "longest_pause": 0,
+                "repeats": 1,
+                "seen_in": 3,
+            }
         ],
         "variants": [{"order": ["a"], "demonstrations": ["1", "2", "3"]}],
         "departures": {},
@@ -71,6 +80,31 @@ def test_a_slip_is_a_departure_and_never_a_branch(slip, departure):
     found = plan(*["oababc"] * 5, slip)
     assert found.departures == {"6": [departure]}
     assert b"Fallback" not in plan_tree(found)
+
+
+def test_an_unknown_movement_is_a_departure_and_never_a_step():
+    found = plan(["a", "unknown", "b"], ["a", "unknown", "b"])
+    assert [entry.body for entry in found.entries] == [("a",), ("b",)]
+    assert found.departures["2"] == ["does something unknown at 2.0 s"]
+
+
+@pytest.mark.parametrize(
+    ("failing", "ticked", "status"),
+    [("", "oababc", "SUCCESS"), ("c", "oababcx", "SUCCESS"), ("b", "oab", "FAILURE")],
+)
+def test_behavior_tree_cpp_ticks_the_tree(failing, ticked, status):
+    engine = pytest.importorskip("behaviortreepy")
+    factory, done = engine.BehaviorTreeFactory(), []
+
+    def act(node):
+        done.append(node.name())
+        return engine.NodeStatus.FAILURE if done[-1] == failing else engine.NodeStatus.SUCCESS
+
+    for label in "oabcx":
+        factory.register_simple_action(f"Do{label.upper()}", act)
+    xml = plan_tree(plan(*["oababc"] * 3, *["oababx"] * 2, "obc"))
+    outcome = factory.create_tree_from_text(xml.decode()).tick_while_running()
+    assert ("".join(done), outcome.name) == (ticked, status)
 
 
 def test_any_label_stays_text_and_gets_an_id_of_its_own():

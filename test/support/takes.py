@@ -3,11 +3,13 @@
 import numpy as np
 
 from skeleton_ar.core.poses import PoseSequence
+from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.time.stamps import SECOND
 from skeleton_ar.io.skeleton_file import write_skeleton_file
 from skeleton_ar.synthetic.figure import Figure
-from skeleton_ar.synthetic.gestures import GESTURES, Movement
+from skeleton_ar.synthetic.gestures import GESTURES
 from skeleton_ar.synthetic.limb_path import HANGING, LimbPath
+from skeleton_ar.synthetic.movement import Movement
 
 
 def point(rng, seconds=1.8, returns=True):
@@ -23,17 +25,26 @@ def cheer(rng):
 MOVES = GESTURES | {"point": point, "cheer": cheer}
 
 
-def performed(*moves, seed=0, fps=15, rest=0.8, after=True):
+def performed(*moves, **options):
     """Names or functions of a generator, in turn."""
+    return labelled(*moves, **options)[0]
+
+
+def labelled(*moves, seed=0, fps=15, rest=0.8, after=True):
     rng = np.random.default_rng(seed)
-    figure, parts = Figure.random(rng), []
-    for movement in (MOVES.get(each, each)(rng) for each in moves):
-        parts.append(figure.perform(movement, np.arange(-rest, movement.seconds, 1 / fps)))
+    figure, parts, segments = Figure.random(rng), [], []
+    for move in moves:
+        movement, start = MOVES.get(move, move)(rng), sum(map(len, parts)) / fps + rest
+        parts.append(
+            figure.perform_without_hands(movement, np.arange(-rest, movement.seconds, 1 / fps))
+        )
+        segments.append(Segment(move, start, start + movement.seconds))
     parts.append(parts[-1][[-1] * round(rest * fps * after)])
-    keypoints = np.concatenate(parts)[:, :17, :2] * 100 + 300
+    keypoints = np.concatenate(parts)[..., :2] * 100 + 300
     keypoints += rng.normal(0, 0.5, keypoints.shape)
     stamps = (np.arange(len(keypoints)) * SECOND / fps).astype(np.int64)
-    return PoseSequence(stamps, keypoints.astype("f4"), np.ones(keypoints.shape[:2], "f4"))
+    poses = PoseSequence(stamps, keypoints.astype("f4"), np.ones(keypoints.shape[:2], "f4"))
+    return poses, segments
 
 
 def saved(path, poses):

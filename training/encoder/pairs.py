@@ -77,7 +77,9 @@ def _performances(action: InventedAction, rng: Generator) -> list[Performance]:
     for _ in range(_PERFORMANCES):
         (movement, turning_point), (before, after) = action.performed(rng), rng.uniform(0.3, 0.9, 2)
         times = np.arange(-before, movement.seconds + after, 1 / _DRAWN_FPS)
-        points = replace(Figure.random(rng), turn=0).perform(movement, times)[:, _JOINTS]
+        points = replace(Figure.random(rng), turn=0).perform_without_hands(movement, times)[
+            :, _JOINTS
+        ]
         span = before + 0.15, before + movement.seconds - 0.15
         until = before + turning_point if action.is_sustained else None
         shown = Performance(points.astype("f4"), _DRAWN_FPS, span, until, action.legs != "stand")

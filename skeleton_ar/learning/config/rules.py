@@ -17,10 +17,12 @@ from skeleton_ar.learning.config.configuration import Layer
 from skeleton_ar.learning.config.mirroring import mirror_obstacle
 from skeleton_ar.learning.config.schema import TrainingConfig
 from skeleton_ar.models.manifest import Manifest, SegmenterSpec
+from skeleton_ar.steps.cutting.examples import jump_price
 
 _TOUCHING_SECONDS, _LATE = 0.3, (0.1, 0.25, 0.5)
 _FEW_EXAMPLES = 16  # of an action
 _FULL_LENGTH_EXAMPLES, _FULL_LENGTH_STEPS = 500, 300
+_AMPLE_STEPS = 65  # of a kind, from which on the network cuts better than the examples
 _SLOW_SECONDS = 3.2
 _HAND_TORSOS, _IN_VIEW_PERCENT, _TRIMS = 0.2, 80, (24, 16, 8)
 
@@ -151,6 +153,12 @@ def _segmenter(config: TrainingConfig, data: TrainingData) -> Iterator[Layer]:
     if demonstrations := data.demonstrations:
         count = sum(step.label != IGNORE for each in demonstrations for step in each.segments)
         schedule = config.segmenter.scaled(min(max(count / _FULL_LENGTH_STEPS, 0.2), 1))
-        spec = SegmenterSpec(appearance=min(each.appearance.shape[1] for each in demonstrations))
+        kinds = {step.label for each in demonstrations for step in each.segments} - {IGNORE}
+        spec = SegmenterSpec(
+            appearance=min(each.appearance.shape[1] for each in demonstrations),
+            examples=True,
+            network_weight=round(min(count / max(len(kinds), 1) / _AMPLE_STEPS, 1) ** 2, 3),
+            jump_price=jump_price(demonstrations),
+        )
         settings = {"model.segmenter": asdict(spec), "segmenter.iterations": schedule.iterations}
         yield Layer(f"a timed table of {count} steps", settings)

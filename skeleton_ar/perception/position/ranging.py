@@ -15,7 +15,7 @@ _LEAST_SAMPLES = 8
 # Against the range by size: from a small child to a tall adult whose pose is fitted badly.
 _PLAUSIBLE = 0.45, 1.6
 _BODY_METRES = 0.3  # the depth of one surface
-_PATCH_TORSOS = 0.12
+_PATCH_TORSOS, _LIMB_METRES = 0.12, 0.12
 # Each limb's joints, from the torso outwards, and the longest that the bone to them can be.
 _LIMBS = [
     (COCO.names.index(f"{side}_{inner}"), COCO.names.index(f"{side}_{outer}"), metres)
@@ -53,7 +53,11 @@ def joint_ranges(outline: Outline, distance: float, depth: Floats | None) -> Flo
         samples = _samples(depth, outline.places[outer] + patch)
         reachable = np.sort(samples[np.abs(samples - ranges[inner]) < longest])
         if outline.seen[outer] and len(reachable) > 1:
-            ranges[outer] = reachable[len(reachable) // 5]
+            nearest = reachable[len(reachable) // 5]
+            # A slanting limb is nearer at one side of the patch than at its joint.
+            close = _samples(depth, outline.places[outer] + patch / 4)
+            close = close[np.abs(close - nearest) < _LIMB_METRES]
+            ranges[outer] = np.median(close) if len(close) else nearest
     return np.maximum(ranges, distance / 4)
 
 

@@ -39,6 +39,7 @@ _SHARED = (
     *options.GEOMETRY,
     options.MODEL,
     *options.ANNOUNCING,
+    options.PLAN,
     parameters.TEACH_INTO,
     options.POSE,
     options.POSE_WEIGHTS,

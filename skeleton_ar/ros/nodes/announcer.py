@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from std_msgs.msg import Header
 
@@ -15,10 +16,12 @@ from skeleton_ar.pipeline.announcing import Announcing
 from skeleton_ar.pipeline.event_decoder import EventDecoder
 from skeleton_ar.pipeline.fusion import Evidence
 from skeleton_ar.ros.outlets.events import EventOutlet
+from skeleton_ar.ros.outlets.progress import ProgressOutlet
 from skeleton_ar.ros.outlets.view import optional_outlet
 from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport.messages import make_header
 from skeleton_ar.ros.transport.timing import steady_timer
+from skeleton_ar.steps.plans.script import read_script
 
 _STALL_SECONDS = 3.0
 
@@ -30,6 +33,10 @@ class Announcer:
         self._node, self._manifest, self._is_silent = node, manifest, is_silent
         self._events, self._detections = EventOutlet(node), optional_outlet(node, "vision_msgs")
         self._decoder = EventDecoder(manifest.labels, manifest.thresholds, self._events.next_id)
+        self._decoder.mounting, self._progress = node.mounting, None
+        if plan := node.settings["plan"]:
+            script = read_script(Path(plan).expanduser(), manifest.labels[1:])
+            self._progress = ProgressOutlet(node, script)
         self._lock = threading.RLock()
         self._frame_id, self._last_result = "", time.monotonic()
         steady_timer(node, 0.5, self._end_stalled)
@@ -68,6 +75,8 @@ class Announcer:
             else:
                 events = self._decoder.update(stamp, predictions, people)
                 self._events.publish(events, header.frame_id)
+                if self._progress:
+                    self._progress.update(stamp, events, [each.track for each in predictions])
         if self._detections:
             self._detections.publish(header, manifest.labels, predictions)
 
@@ -77,6 +86,8 @@ class Announcer:
 
     def close(self) -> None:
         self.end_all("input_ended")
+        if self._progress:
+            self._progress.close()
         self._events.close()
 
     def _end_stalled(self) -> None:

@@ -1,5 +1,6 @@
 """Skeletons in metres with their actions, for RViz."""
 
+import numpy as np
 from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import Pose, Vector3
 from rclpy.node import Node
@@ -15,6 +16,7 @@ from skeleton_ar.viz.annotation import caption_of, colour_of
 _LIFETIME = Duration(sec=1)
 _BONE, _HEAD = Vector3(x=0.04), Vector3(x=0.2, y=0.2, z=0.2)
 _LETTERS, _ABOVE_METRES = Vector3(z=0.2), 0.3
+_ARROW, _POINTING_METRES = Vector3(x=0.03, y=0.08, z=0.12), 1.0
 
 
 class MarkerOutlet:
@@ -55,4 +57,11 @@ class MarkerOutlet:
                     **common,
                 ),
             ]
+            if (action := view.ongoing.get(track)) and action.direction:
+                wrists = placement.joints[COCO.find("wrists")]
+                wrist = wrists[(wrists @ action.direction).argmax()]
+                ends = [point(wrist), point(wrist + _POINTING_METRES * np.array(action.direction))]
+                markers.append(
+                    Marker(ns="pointing", type=Marker.ARROW, points=ends, scale=_ARROW, **common)
+                )
         self._publisher.publish(MarkerArray(markers=markers))

@@ -10,7 +10,8 @@ from difflib import SequenceMatcher
 from itertools import chain
 from statistics import median, median_low
 
-from skeleton_ar.core.segment import Segment
+from skeleton_ar.core.errors import InputError
+from skeleton_ar.core.segment import UNKNOWN, Segment
 
 # One step, or several that are repeated together.
 Body = tuple[str, ...]
@@ -24,6 +25,8 @@ _ALTERNATIVE_SHARE, _ALTERNATIVE_COUNT = 0.25, 2
 class _Run:
     body: Body
     rounds: list[Sequence[Segment]]
+    who: str  # the demonstration
+    pauses: dict[Segment, float]  # after each of its steps
 
 
 @dataclass
@@ -36,9 +39,16 @@ class Entry:
     def repeats(self) -> int:
         return median_low(len(run.rounds) for run in self.runs)
 
+    def shown(self, index: int) -> list[tuple[str, Segment]]:
+        """Each time that one of its steps was done, with the demonstration."""
+        return [(run.who, each[index]) for run in self.runs for each in run.rounds]
+
+    def longest_pause(self, index: int) -> float:
+        return max(run.pauses.get(each[index], 0) for run in self.runs for each in run.rounds)
+
     def seconds(self, index: int) -> tuple[float, float, float]:
         """The typical, least and greatest duration of one of its steps."""
-        durations = [each[index].duration for run in self.runs for each in run.rounds]
+        durations = [step.duration for _, step in self.shown(index)]
         return median(durations), min(durations), max(durations)
 
 
@@ -50,8 +60,11 @@ class Plan:
 
     @classmethod
     def from_demonstrations(cls, demonstrations: Mapping[str, Sequence[Segment]]) -> Plan:
-        loops = _loops([[step.label for step in each] for each in demonstrations.values()])
-        folded = {name: _fold(each, loops) for name, each in demonstrations.items()}
+        known = {n: [s for s in each if s.label != UNKNOWN] for n, each in demonstrations.items()}
+        if not any(known.values()):
+            raise InputError("the table has no steps to make a plan of")
+        loops = _loops([[step.label for step in each] for each in known.values()])
+        folded = {name: _fold(name, each, loops) for name, each in known.items()}
         variants = defaultdict(list)
         for name, runs in folded.items():
             variants[tuple(run.body for run in runs)].append(name)
@@ -63,6 +76,8 @@ class Plan:
                 for entry, run in itertools.product(entries, runs)
                 if any(run is own for own in entry.runs) and len(run.rounds) != entry.repeats
             ]
+            unknown = (step for step in demonstrations[name] if step.label == UNKNOWN)
+            departures[name] += [f"does something unknown at {s.start:.1f} s" for s in unknown]
         for entry in entries:
             least = min(_ALTERNATIVE_SHARE * len(demonstrations), _ALTERNATIVE_COUNT)
             entry.alternatives = Counter(
@@ -96,12 +111,14 @@ def _rounds(order: Sequence[str], start: int, body: Body) -> int:
     return next(n for n, at in enumerate(starts) if tuple(order[at : at + size]) != body)
 
 
-def _fold(segments: Sequence[Segment], loops: list[Body]) -> list[_Run]:
+def _fold(who: str, segments: Sequence[Segment], loops: list[Body]) -> list[_Run]:
     order, runs, start = [segment.label for segment in segments], [], 0
+    pauses = {a: b.start - a.end for a, b in itertools.pairwise(segments)}
     while start < len(order):
         body = next((loop for loop in loops if _rounds(order, start, loop)), (order[start],))
         end = start + len(body) * _rounds(order, start, body)
-        runs.append(_Run(body, [segments[n : n + len(body)] for n in range(start, end, len(body))]))
+        rounds = [segments[n : n + len(body)] for n in range(start, end, len(body))]
+        runs.append(_Run(body, rounds, who, pauses))
         start = end
     return runs
 

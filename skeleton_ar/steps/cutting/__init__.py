@@ -1,0 +1,1 @@
+"""Finds the steps in a demonstration, with a model or without."""

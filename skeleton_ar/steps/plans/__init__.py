@@ -1,0 +1,1 @@
+"""The task that demonstrations share: its order, its geometry, and following it."""
