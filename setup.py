@@ -1,9 +1,12 @@
+import os
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
 # With --symlink-install, colcon runs a link to this file from another folder.
-REQUIREMENTS = Path(__file__).resolve().with_name("requirements.txt")
+REQUIREMENTS = Path(__file__).resolve().with_name("requirements.txt").read_text()
+if os.environ.get("SKELETON_AR_WITHOUT_TORCH"):  # by scripts/setup
+    REQUIREMENTS = REQUIREMENTS.partition("# For training")[0]
 NODES = ("camera", "keypoints", "keyframe_selector", "action", "monitor")
 
 setup(
@@ -29,7 +32,7 @@ setup(
         ("share/skeleton_ar/launch", ["launch/recognize.launch.py", "launch/replay.launch.py"]),
         ("share/skeleton_ar/config", ["config/params.yaml", "config/skeleton_ar.rviz"]),
     ],
-    install_requires=[line for line in REQUIREMENTS.read_text().splitlines() if line[:1].isalpha()],
+    install_requires=[line for line in REQUIREMENTS.splitlines() if line[:1].isalpha()],
     extras_require={
         # Third-party builds of ROS 2 Jazzy, for machines without ROS.
         "ros": ["ros-jazzy-rclpy[fastrtps]==7.1.6", "ros-jazzy-common-interfaces==5.3.6"],

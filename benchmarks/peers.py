@@ -1,4 +1,4 @@
-"""Time one peer, in an environment of its own: python benchmarks/peers.py PEER [VIDEO].
+"""Time one peer, in an environment of its own: python benchmarks/peers.py PEER [VIDEO SOLUTION].
 
 Prints the seconds that a frame or a window takes. The networks have random weights.
 """
@@ -9,13 +9,13 @@ from collections.abc import Callable
 from statistics import median
 
 
-def mediapipe(video: str) -> float:
-    """Its default pose model on every frame. Needs 0.10.21: later releases send usage metrics."""
+def mediapipe(video: str, solution: str) -> float:
+    """Pose or Holistic on every frame. Needs 0.10.21: later releases send usage metrics."""
     import cv2
-    from mediapipe.python.solutions.pose import Pose
+    from mediapipe.python import solutions
 
     capture, frames, began = cv2.VideoCapture(video), 0, time.perf_counter()
-    with Pose() as pose:
+    with getattr(getattr(solutions, solution.lower()), solution)() as pose:
         while (grabbed := capture.read())[0]:
             pose.process(cv2.cvtColor(grabbed[1], cv2.COLOR_BGR2RGB))
             frames += 1

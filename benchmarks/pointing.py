@@ -35,12 +35,9 @@ def main() -> None:
             *_, people = (
                 finder.find(replace(f, **lacking)) for f in film_in_depth(performer, place)
             )
-            if (
-                found := people
-                and len(people.tracks)
-                and pointing(people, people.tracks[0], Mounting())
-            ):
-                errors.append(np.degrees(np.arccos(found.direction @ (way * (-1, 1, -1)))))
+            found = pointing(people, 1, Mounting()) if people else None
+            cosine = -1 if found is None else found @ (way * (-1, 1, -1))
+            errors.append(np.degrees(np.arccos(cosine)))
         typical, within = np.median(errors), np.sum(np.less(errors, 20))
         print(f"{name}: {typical:.0f}° at the median; {within} of {_SCENES} within 20°")
 

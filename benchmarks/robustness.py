@@ -33,7 +33,7 @@ from skeleton_ar.system.cache import cache_folder
 
 _MIN_IOU = 0.25
 _MIRROR = {"swipe_left": "swipe_right", "swipe_right": "swipe_left"}
-_POSE = PoseSettings("blazepose")
+_POSE = PoseSettings("blazepose", hands=True)
 
 
 class Benchmark:

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks import videos
 from benchmarks.processes import COMMAND, cost_of, playing
-from benchmarks.stages import stage_milliseconds
+from benchmarks.stages import network_times
 from skeleton_ar.core.time.stamps import SECOND
 from skeleton_ar.datasets.cache import ExtractionCache
 from skeleton_ar.datasets.dataset import Dataset
@@ -37,15 +37,14 @@ def recognize(given: argparse.Namespace) -> None:
             sum(1 for _ in read_video(video)),
         )
         print(f"recognize, {name}: {ours}, {1000 * ours.wall / frames:.1f} ms a frame")
-        if given.mediapipe:
-            print(
-                f"MediaPipe's pose, {name}: {cost_of(given.mediapipe, _PEERS, 'mediapipe', video)}"
-            )
+        for solution in ("Pose", "Holistic") if given.mediapipe else ():
+            theirs = cost_of(given.mediapipe, _PEERS, "mediapipe", video, solution)
+            print(f"  MediaPipe {solution}: {theirs}; ours is {ours.cpu / theirs.cpu:.2f}×")
 
 
 def networks(given: argparse.Namespace) -> None:
-    for name, (whole, bare) in stage_milliseconds(videos.busy(given.data, "busy")).items():
-        print(f"Our {name} stage: {whole:.1f} ms, of which its network takes {bare:.1f}")
+    for name, (each, share) in network_times(videos.busy(given.data, "busy")).items():
+        print(f"{name}: {each:.1f} ms a call, and {share:.0%} of the time")
     for peer in ("keypoint_rcnn", "slowfast", "x3d_s") if given.pytorchvideo else ():
         print(f"{peer}: {1000 * float(cost_of(given.pytorchvideo, _PEERS, peer).printed):.0f} ms")
 
@@ -82,15 +81,29 @@ def growth(given: argparse.Namespace) -> None:
     changes = {f"{count} of 4 people": videos.side_by_side(count) for count in (1, 2, 4)}
     changes |= {"1080p": videos.full_hd}
     changed = [videos.busy(given.data, name, change) for name, change in changes.items()]
+    changed += [videos.one_gesturing(given.data, others) for others in (0, 3)]
     for video in (*changed, videos.ten_times(videos.busy(given.data, "busy"))):
         cost = cost_of(*COMMAND, "recognize", video, *_ON_THE_CPU)
         print(f"recognize, {video.stem}: {cost}, {len(cost.printed.splitlines())} events")
 
 
+def taught(given: argparse.Namespace) -> None:
+    """What twenty taught actions add: the gestures of four people, each under a name of its own."""
+    clips, video = given.data / "gestures/clips/train", videos.busy(given.data, "busy")
+    rows = "".join(f"{c.resolve()},{c.parent.name} {c.name[:2]}\n" for c in clips.glob("*/*.mp4"))
+    with tempfile.TemporaryDirectory() as folder:
+        (table := Path(folder, "takes.csv")).write_text(f"recording,label\n{rows}")
+        cost_of(*COMMAND, "teach", table, "-o", model := f"{folder}/m", "--add-to", "shipped")
+        for name, each in (("shipped", "shipped"), ("with 20 taught", model)):
+            print(
+                f"recognize, {name}: {cost_of(*COMMAND, 'recognize', video, '--model', each, *_ON_THE_CPU)}"
+            )
+
+
 def delays(given: argparse.Namespace) -> None:
     """From the movement itself, since each label takes in some rest on both sides."""
     shipped = Networks.open(ModelFolder.open())
-    cache = ExtractionCache(PoseSettings("blazepose"), shipped.manifest.crop)
+    cache = ExtractionCache(PoseSettings("blazepose", hands=True), shipped.manifest.crop)
     announced, closed = [], []
     for example, seen in Dataset.read(given.data / "gestures/streams.csv").tracked(cache, "Delays"):
         poses, pipeline = Take.of(seen, "").poses, Pipeline(shipped)
@@ -104,7 +117,9 @@ def delays(given: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (recognize, networks, ready, live, growth, delays)}
+    parts = {
+        each.__name__: each for each in (recognize, networks, ready, live, growth, taught, delays)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

@@ -1,63 +1,48 @@
-"""Each stage's time beside that of its bare network, on one core."""
+"""Where the pipeline's time goes, on one core."""
 
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import cv2
 
-from skeleton_ar.core.keyframes import Keyframes
-from skeleton_ar.core.poses import Skeletons
 from skeleton_ar.io.sources.video import read_video
 from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.models.runners import open_runner
+from skeleton_ar.models.runners import Networks
 from skeleton_ar.perception.backends import create_estimator
-from skeleton_ar.perception.people_finder import PeopleFinder
+from skeleton_ar.perception.litert import LiteRtNetwork
 from skeleton_ar.perception.settings import PoseSettings
-from skeleton_ar.pipeline.action_classifier import ActionClassifier
-from skeleton_ar.pipeline.keyframe_selector import KeyframeSelector
+from skeleton_ar.pipeline.pipeline import Pipeline
 
 
-def stage_milliseconds(video: Path) -> dict[str, tuple[float, float]]:
-    """The whole stage's, and its networks' share of that."""
+def network_times(video: Path) -> dict[str, tuple[float, float]]:
+    """Each network's milliseconds a call, and its share of the whole pipeline's time."""
     cv2.setNumThreads(1)
     seconds, calls = Counter(), Counter()
 
     def timed(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*arguments: Any, **options: Any) -> Any:
-            began = time.perf_counter()
-            result = function(*arguments, **options)
-            seconds[name] += time.perf_counter() - began
-            calls[name] += result is not None
+        def call(*arguments: Any) -> Any:
+            began, result = time.thread_time(), function(*arguments)
+            seconds[name] += time.thread_time() - began
+            calls[name] += 1
             return result
 
         return call
 
-    model, blazepose = ModelFolder.open(), create_estimator(PoseSettings("blazepose"))
-    for network in (blazepose._landmarker, blazepose._detector._network):
-        network._interpreter.invoke = timed("pose network", network._interpreter.invoke)
-    selecting, acting = (
-        timed(f"{part} network", open_runner(model, part, "cpu")) for part in ("selector", "action")
-    )
-    selector, classifier = (
-        KeyframeSelector(model.manifest, selecting),
-        ActionClassifier(model.manifest, acting),
-    )
+    def open_timed(network: LiteRtNetwork, path: Path) -> None:
+        plain(network, path)
+        network._interpreter.invoke = timed(path.stem, network._interpreter.invoke)
 
-    def keyframes(people: Skeletons) -> list[Keyframes] | None:
-        windows = selector.push(people)
-        return selector.select(windows) if windows else None
-
-    find, select = timed("pose", PeopleFinder(blazepose).find), timed("selector", keyframes)
-    examine = timed("action", classifier.examine)
+    model, plain = ModelFolder.open(), LiteRtNetwork.__init__
+    with patch.object(LiteRtNetwork, "__init__", open_timed):
+        estimator = create_estimator(model.suited(PoseSettings("blazepose")))
+    bare = Networks.open(model)
+    networks = replace(bare, **{n: timed(n, getattr(bare, n)) for n in ("selector", "action")})
+    push = timed("all", Pipeline(networks, estimator).push)
     for frame in read_video(video):
-        people = find(frame)
-        classifier.push(people, classifier.cut_crops(people, frame.image))
-        if selected := select(people):
-            examine(selected, always_video=True)
-    return {
-        name: (1000 * seconds[name] / calls[name], 1000 * seconds[f"{name} network"] / calls[name])
-        for name in ("pose", "selector", "action")
-    }
+        push(frame)
+    return {n: (1000 * each / calls[n], each / seconds["all"]) for n, each in seconds.items()}

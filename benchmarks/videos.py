@@ -40,6 +40,19 @@ def busy(
     return saved(f"{name}.mp4", _stamped(itertools.islice(repeated, BUSY_SECONDS * fps), fps))
 
 
+def one_gesturing(data: Path, others: int) -> Path:
+    """Beside people who stand about: the first frames of other clips, to and fro."""
+    clips = [next(data.glob(f"gestures/clips/train/wave/s{person}_*")) for person in (1, 3, 5)]
+    standing = [[frame.image for frame in itertools.islice(read_video(clip), 4)] for clip in clips]
+    loops = [itertools.cycle(images + images[-2:0:-1]) for images in standing[:others]]
+
+    def beside(image: Pixels) -> Pixels:
+        people = [each[:, 160:480] for each in (image, *map(next, loops))]
+        return np.hstack(people + [0 * people[0]] * (3 - others))
+
+    return busy(data, f"one gesturing beside {others}", beside)
+
+
 def ten_times(video: Path) -> Path:
     images = (frame.image for _ in range(10) for frame in read_video(video))
     return saved(f"ten times {video.name}", _stamped(images, _FPS))

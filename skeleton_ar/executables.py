@@ -7,7 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-_NEEDED = ("torch", "onnxruntime", "ai_edge_litert")
+_NEEDED = ("rosbags", "onnxruntime", "ai_edge_litert")
 
 
 def lacks_libraries() -> bool:

@@ -19,6 +19,7 @@ from skeleton_ar.pipeline.options import MODEL
 from skeleton_ar.ros.discovery import USER_SETTINGS
 from skeleton_ar.system.child_python import failure_of
 from skeleton_ar.system.device import gpu_fault, has_gpu_driver, resolve_device
+from skeleton_ar.system.torch_on_demand import has_torch
 from skeleton_ar.viz.window import window_obstacle
 
 
@@ -30,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     """Only a model that can't be used, or a failure to prepare, is an error."""
     checks: dict[str, Callable[[], str]] = {
-        "Python": lambda: f"{sys.version.split()[0]}, with torch {version('torch')}",
+        "Python": _python,
         "ROS": _ros,
         "Network": _network,
         "vision_msgs": _vision_msgs,
@@ -48,6 +49,11 @@ def execute(arguments: Namespace) -> int:
             print(f"--  {name:<12}{error}", flush=True)
             failed.add(name)
     return BAD_INPUT if "Model" in failed or (arguments.prepare and "Weights" in failed) else 0
+
+
+def _python() -> str:
+    torch = f"with torch {version('torch')}" if has_torch() else "without torch, which train needs"
+    return f"{sys.version.split()[0]}, {torch}"
 
 
 def _ros() -> str:

@@ -24,6 +24,7 @@ from skeleton_ar.models.folder import ModelFolder, prepare_model_output
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.perception.settings import PoseSettings
 from skeleton_ar.system.safe_writing import sole_writer
+from skeleton_ar.system.torch_on_demand import require_torch
 
 _LEAST_SEEN = 0.3
 _SECONDS_AN_ITERATION = 0.06, 0.55  # of the CPU's selector and BCCN, on one core
@@ -63,6 +64,7 @@ class TrainingJob:
     def run(self, output: Path) -> dict[str, float] | None:
         """Called again after an interruption, it carries on. Pretraining gives its scores."""
         prepare_model_output(output, "puzzles" if self._request.pretrains else "actions")
+        require_torch("training")
 
         from skeleton_ar.learning.loop.distributed import distributed_context
         from skeleton_ar.learning.puzzles.pretrainer import pretrain_model

@@ -16,6 +16,7 @@ from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.matching.examples import Examples
 from skeleton_ar.system.cache import is_cached, trim_cache
 from skeleton_ar.system.child_python import failure_of
+from skeleton_ar.system.torch_on_demand import require_torch
 
 # Inputs and outputs have a row for each person. The logits are the first output.
 Runner = Callable[[Sequence[Floats | Pixels]], list[Floats]]
@@ -57,6 +58,7 @@ def open_runner(model: ModelFolder, part: str, device: str) -> Runner | None:
 def ready_graph(model: ModelFolder, part: str) -> bytes:
     path = model.graph(part)
     if f"{part}.onnx" not in model.digests and not is_cached(path):
+        require_torch("a model of an earlier release")
         _log.info("Compiling the model's %s network, once", part)
         # In a process of its own, so that this one isn't left with torch's half a gigabyte.
         if cause := failure_of("-m", "skeleton_ar.models.inference", str(model.path), part):

@@ -8,6 +8,7 @@ from skeleton_ar.perception.blazepose.weights import HAND_NETWORKS, mediapipe_we
 from skeleton_ar.perception.estimator import PoseEstimator
 from skeleton_ar.perception.settings import PoseSettings
 from skeleton_ar.system.cache import cache_folder
+from skeleton_ar.system.torch_on_demand import require_torch
 
 _log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ def _body_estimator(settings: PoseSettings, silhouettes: bool) -> PoseEstimator:
         from skeleton_ar.perception.blazepose.estimator import BlazePose
 
         return BlazePose(settings.weights, silhouettes=silhouettes, **limits)
+    require_torch("the back end keypoint_rcnn")
     from skeleton_ar.perception.keypoint_rcnn.estimator import KeypointRcnn, coco_network
     from skeleton_ar.perception.keypoint_rcnn.weights import coco_weights, load_weights
 

@@ -7,6 +7,7 @@ import warnings
 from functools import cache
 
 from skeleton_ar.core.errors import InputError
+from skeleton_ar.system.torch_on_demand import require_torch
 
 _log = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ def gpu_fault(device: str = "cuda") -> str | None:
     """torch counts a GPU whose driver or card is too old, so only a sum on it can tell."""
     if not has_gpu_driver():
         return "there is no NVIDIA driver"
+    require_torch("a GPU")
     import torch
 
     with warnings.catch_warnings():

@@ -64,9 +64,8 @@ def test_the_plan_has_the_hand_its_way_and_its_grasp(table):
     for index, step in enumerate((pick, place)):
         truth, path = true_way(index), np.array(step["right"]["path"])
         errors = np.linalg.norm(path[:, None] - truth, axis=2).min(axis=1)
-        print("ERR", np.percentile(errors, [50, 90, 100]))
-        assert np.percentile(errors, 80) < 0.05
-        assert errors.max() < 0.15  # where the hand hides the wrist
+        assert np.percentile(errors, 90) < 0.05
+        assert errors.max() < 0.1  # where the hand hides the wrist
         ends = [step["right"]["start"], step["right"]["end"]]
         assert np.linalg.norm(ends - truth[[0, -1]], axis=1).max() < 0.05
         assert max(step["right"]["spread"]) < 0.06
@@ -75,7 +74,6 @@ def test_the_plan_has_the_hand_its_way_and_its_grasp(table):
     assert (pick["right"]["closes"], place["right"]["opens"]) == pytest.approx(
         (closes, opens), abs=0.3
     )
-    print(pick["right"]["closes"], closes, place["right"]["opens"], opens)
     assert place["right"]["closes"] is None
 
 

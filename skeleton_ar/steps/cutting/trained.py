@@ -14,6 +14,7 @@ from skeleton_ar.steps.cutting.description import Describer, Description
 from skeleton_ar.steps.cutting.examples import StepExamples
 from skeleton_ar.steps.cutting.viterbi import best_path, switching
 from skeleton_ar.steps.cutting.warping import Route
+from skeleton_ar.system.torch_on_demand import require_torch
 
 _SWITCH_PRICE, _MOST_SURPRISE = 6.0, 5.0
 _IGNORED_COST = 0.5
@@ -84,6 +85,7 @@ class StepFinder:
         return np.where(unknown, len(self._labels), classes), doubts
 
     def _network_scores(self, shown: Demonstration) -> Floats:
+        require_torch("a segmenter")
         import torch
 
         from skeleton_ar.models.networks import load_segmenter

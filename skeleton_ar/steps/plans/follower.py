@@ -15,6 +15,7 @@ from skeleton_ar.steps.plans.script import Expected
 _SKIPPING, _SKIPPING_MORE, _SKIPPING_OPTIONAL = 1.0, 0.5, 0.3
 _REPEATING, _UNEXPECTED = 0.8, 1.0
 _CLEAR_LEAD = 0.45  # over the next reading, from which on a departure is reported
+_OFTEN = 2
 _MOST_SKIPPED, _READINGS, _MOST_NOTES = 8, 12, 30
 
 Message = dict[str, Any]
@@ -66,9 +67,10 @@ class _Performer:
         at_once = reached - 1 in done
         again = at_once or 0 < len(done) == self._counts[label]
         note = _Note(*(("repeated", label, done[-1]) if again else ("unexpected", label, None)))
-        # A step that comes up often is more easily seen where it isn't.
+        # A step that comes up often is too easily seen where it isn't to be told of.
         price = _REPEATING if at_once else _UNEXPECTED + 1 / self._counts[label]
-        yield _Reading(cost + price, reached, (*notes, note._replace(event=self._events)))
+        told = (note._replace(event=self._events),) * (self._counts[label] <= _OFTEN)
+        yield _Reading(cost + price, reached, notes + told)
         skipping = _SKIPPING
         for place, step in enumerate(self.script[reached : reached + _MOST_SKIPPED], reached):
             if label in step.labels:

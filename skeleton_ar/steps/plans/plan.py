@@ -6,17 +6,17 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from itertools import chain
 from statistics import median, median_low
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.segment import UNKNOWN, Segment
+from skeleton_ar.steps.plans.comparison import compare, likeness
 
 # One step, or several that are repeated together.
 Body = tuple[str, ...]
 
-_LONGEST_LOOP = 6
+_LONGEST_LOOP, _LOOP_SHARE = 6, 0.25
 # A robot may fall back on an alternative, so it takes this share of the demonstrations, or so many.
 _ALTERNATIVE_SHARE, _ALTERNATIVE_COUNT = 0.25, 2
 
@@ -92,17 +92,19 @@ def describe(*bodies: Body) -> str:
 
 
 def _loops(orders: list[list[str]]) -> list[Body]:
-    """The runs of different steps that somebody does twice in a row, the longest first."""
+    """The runs of different steps that enough people do twice in a row, the longest first."""
     found = []
-    for order in orders:
+    for who, order in enumerate(orders):
         start = 0
         while start < len(order):
             bodies = (tuple(order[start : start + n]) for n in range(2, _LONGEST_LOOP + 1))
             repeated = (b for b in bodies if len(set(b)) == len(b) and _rounds(order, start, b) > 1)
             body = next(repeated, None)
-            found += [body] if body else []
+            found += [(who, body)] if body else []
             start += len(body) * _rounds(order, start, body) if body else 1
-    return sorted(dict.fromkeys(found), key=len, reverse=True)
+    people = Counter(body for _, body in dict.fromkeys(found))
+    loops = (body for body, count in people.items() if count >= _LOOP_SHARE * len(orders))
+    return sorted(loops, key=len, reverse=True)
 
 
 def _rounds(order: Sequence[str], start: int, body: Body) -> int:
@@ -126,12 +128,12 @@ def _fold(who: str, segments: Sequence[Segment], loops: list[Body]) -> list[_Run
 def _usual_order(variants: Mapping[tuple[Body, ...], list[str]]) -> list[Body]:
     """The order that is most like the others, without what most of them simply leave out."""
 
-    def likeness(order: tuple[Body, ...]) -> float:
-        return sum(len(who) * _compare(order, other).ratio() for other, who in variants.items())
+    def typicality(order: tuple[Body, ...]) -> float:
+        return sum(len(who) * likeness(order, other) for other, who in variants.items())
 
-    usual, skipped = max(variants, key=likeness), Counter[int]()
+    usual, skipped = max(variants, key=typicality), Counter[int]()
     for other, who in variants.items():
-        for change, first, last, *_ in _compare(usual, other).get_opcodes():
+        for change, first, last, *_ in compare(usual, other):
             skipped.update(dict.fromkeys(range(first, last), len(who) * (change == "delete")))
     half = sum(map(len, variants.values())) / 2
     return [body for index, body in enumerate(usual) if skipped[index] <= half] or list(usual)
@@ -140,7 +142,7 @@ def _usual_order(variants: Mapping[tuple[Body, ...], list[str]]) -> list[Body]:
 def _enrol(runs: list[_Run], entries: list[Entry]) -> list[str]:
     """Add a demonstration's runs to the entries that they match. Says how its order differs."""
     usual, own, differences = [s.body for s in entries], [run.body for run in runs], []
-    for change, first, last, start, end in _compare(usual, own).get_opcodes():
+    for change, first, last, start, end in compare(usual, own):
         planned, done = describe(*usual[first:last]), describe(*own[start:end])
         if change == "equal":
             for entry, run in zip(entries[first:last], runs[start:end], strict=True):
@@ -159,7 +161,3 @@ def _enrol(runs: list[_Run], entries: list[Entry]) -> list[str]:
             if last - first == end - start == 1 and kept.isdisjoint(chain(*usual)):
                 entries[first].alternatives[own[start]] += 1
     return differences
-
-
-def _compare(first: Sequence[Body], second: Sequence[Body]) -> SequenceMatcher[Body]:
-    return SequenceMatcher(None, first, second, autojunk=False)

@@ -11,6 +11,7 @@ from skeleton_ar.pipeline.announcing import spelt
 from skeleton_ar.system.paths import require_file
 
 _MAX_BYTES, _MAX_STEPS = 10_000_000, 2000
+_REQUIRED_SHARE = 0.8
 _USUAL_PAUSE_SECONDS = 5.0  # for a plan that doesn't say
 _PATIENCE, _GRACE_SECONDS = 1.5, 2.0
 _Duration = Annotated[float, Within(0, 86_400)]
@@ -19,7 +20,7 @@ _Count = Annotated[int, Within(1, _MAX_STEPS)]
 
 class Expected(NamedTuple):
     labels: tuple[str, ...]  # the usual one, and its alternatives
-    required: bool  # whether every demonstration had it
+    required: bool  # whether nearly every demonstration had it
     allowed_seconds: float  # from its start to the next step's
 
 
@@ -67,7 +68,7 @@ def _expected(entry: dict[str, Any], demonstrations: int, known: tuple[str, ...]
         pause = typed(_Duration, step.get("longest_pause", _USUAL_PAUSE_SECONDS), "longest_pause")
         allowed = _PATIENCE * (longest + pause) + _GRACE_SECONDS
         labels = tuple(spelt([str(step["step"]), *others], known))
-        body.append(Expected(labels, seen_in >= demonstrations, allowed))
+        body.append(Expected(labels, seen_in >= _REQUIRED_SHARE * demonstrations, allowed))
     return body * typed(_Count, entry.get("repeats", 1), "repeats")
 
 
