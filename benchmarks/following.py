@@ -63,9 +63,7 @@ def main() -> None:
             {(each["progress"], each["number"]) for each in flags(script, moments)}
             for moments in (recognised(networks, poses), labelled(example.segments))
         )
-        print(
-            f"Intact: {len(raised)} flags, of which {len(raised - due)} don't follow from its labels"
-        )
+        print(f"Intact: {len(raised)} flags; {len(raised - due)} don't follow from its labels")
         for step in (example.segments[n] for n in rng.choice(len(example.segments), _CUTS, False)):
             cut = without(poses, step)
             cut = cut[cut.stamps < (step.start + _FLAGGED_WITHIN_SECONDS) * SECOND]

@@ -95,9 +95,8 @@ def taught(given: argparse.Namespace) -> None:
         (table := Path(folder, "takes.csv")).write_text(f"recording,label\n{rows}")
         cost_of(*COMMAND, "teach", table, "-o", model := f"{folder}/m", "--add-to", "shipped")
         for name, each in (("shipped", "shipped"), ("with 20 taught", model)):
-            print(
-                f"recognize, {name}: {cost_of(*COMMAND, 'recognize', video, '--model', each, *_ON_THE_CPU)}"
-            )
+            cost = cost_of(*COMMAND, "recognize", video, "--model", each, *_ON_THE_CPU)
+            print(f"recognize, {name}: {cost}")
 
 
 def delays(given: argparse.Namespace) -> None:

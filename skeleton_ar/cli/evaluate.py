@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -15,11 +16,11 @@ from skeleton_ar.datasets.cache import ExtractionCache
 from skeleton_ar.datasets.dataset import Dataset
 from skeleton_ar.evaluation import trials
 from skeleton_ar.evaluation.outcome import Outcome
-from skeleton_ar.evaluation.scoring import score, score_keys, shown
+from skeleton_ar.evaluation.scoring import Scores, score, score_keys, shown
 from skeleton_ar.evaluation.truth import read_truth
 from skeleton_ar.io.bags.paths import is_bag
 from skeleton_ar.io.recording import Recording, distinct_names
-from skeleton_ar.models.folder import ModelFolder
+from skeleton_ar.models.folder import SHIPPED_NAME, ModelFolder
 from skeleton_ar.models.runners import Networks
 from skeleton_ar.pipeline.options import MODEL, OVERWRITE, RATE
 from skeleton_ar.ros.launch.replay import replay
@@ -54,6 +55,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="Print the scores as JSON")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="Save a page of results")
+    parser.add_argument(
+        "--compare", metavar="MODEL", help="Score this one too, on the same recordings"
+    )
+    parser.add_argument(
+        "--false-per-minute",
+        type=float,
+        default=0.2,
+        metavar="RATE",
+        help="The false events that the report is to choose a threshold for",
+    )
     add_gates(parser)
     options.add_options(parser, *options.CAMERA, *options.POSES)
 
@@ -62,9 +73,10 @@ def execute(arguments: Namespace) -> int:
     _check_options(arguments)
     part = _PARTS[arguments.mode]
     model = ModelFolder.open(arguments.model, needs=part) if part else None
+    rival = ModelFolder.open(arguments.compare, needs=part) if arguments.compare else None
     truth = read_truth(arguments.dataset, arguments.topic, arguments.events_topic)
-    if model and arguments.untaught:
-        truth = truth.knowing(model.manifest.labels)
+    for each in filter(None, (model, rival)) if arguments.untaught else ():
+        truth = truth.knowing(each.manifest.labels)
     dataset = truth.dataset(model.manifest.labels if model else (), arguments.topic)
     dataset = dataset.mounted(options.mounting(arguments))
     inputs = [arguments.dataset, *(example.recording.path for example in dataset.examples)]
@@ -73,34 +85,54 @@ def execute(arguments: Namespace) -> int:
     if arguments.outputs and arguments.mode == "live":
         for bag in _output_bags(dataset, arguments.outputs).values():
             outputs.BAG.check(bag, inputs, overwrite=arguments.overwrite)
-    if model and part:
-        _check_fit(model, part, dataset, arguments.dataset)
+    for each in filter(None, (model, rival)):
+        _check_fit(each, str(part), dataset, arguments.dataset)
     video = bool(model and "action" in model.manifest.parts and any(dataset.filmed))
     # Another model's events are no truth, so matching them is no accuracy.
     names = {"accuracy": "agreement"} if truth.by_model else {}
     keys = {key: names.get(key, key) for key in score_keys(dataset, arguments.mode, video=video)}
     check_gates(arguments, list(keys.values()))
 
-    outcomes = list(_outcomes(arguments, dataset, model))
-    measured = score(outcomes)
-    scores = {name: (v := measured[key]) and round(v, 2) for key, name in keys.items()}
-    table = "\n".join(f"{key:<30}{shown(key, value):>8}" for key, value in scores.items())
-    print(json.dumps(scores) if arguments.json else table)
+    found = [
+        list(_outcomes(arguments, dataset, each)) for each in [model, rival][: 1 + bool(rival)]
+    ]
+    scores = [
+        {name: (value := measured.get(key)) and round(value, 2) for key, name in keys.items()}
+        for measured in map(score, found)
+    ]
+    models = [(arguments.model or SHIPPED_NAME) if model else "recorded", arguments.compare]
+    _print(scores, models, as_json=arguments.json)
     if truth.by_model:
         _log.info("These scores are agreement with the model that recorded the bag's events")
     if arguments.report:
-        from skeleton_ar.evaluation.report import report_page
+        from skeleton_ar.evaluation.report import Trial, report_page
 
         facts = {
             "Data set": str(arguments.dataset),
             "Truth": "an earlier model's events: this is agreement" if truth.by_model else "labels",
-            "Model": (arguments.model or "the shipped one") if model else "the recorded one",
+            "Model": models[0],
+            **({"Compared with": models[1]} if rival else {}),
             "Mode": arguments.mode,
         }
         with replacing(arguments.report) as scratch:
-            scratch.write_text(report_page(facts, scores, outcomes), "utf-8", "replace")
+            page = report_page(
+                facts, list(map(Trial, models, scores, found)), arguments.false_per_minute
+            )
+            scratch.write_text(page, "utf-8", "replace")
         _log.info("Saved %s", arguments.report)
-    return 0 if passes_gates(arguments, scores) else 1
+    return 0 if passes_gates(arguments, scores[0]) else 1
+
+
+def _print(scores: list[Scores], models: list[str], *, as_json: bool) -> None:
+    own, *others = scores
+    if as_json:
+        print(json.dumps({**own, **({"compared": others[0]} if others else {})}))
+        return
+    width = max(8, *(len(name) + 2 for name in models)) if others else 8
+    rows = {"": models} if others else {}
+    rows |= {key: [shown(key, each[key]) for each in scores] for key in own}
+    for key, cells in rows.items():
+        print(f"{key:<30}" + "".join(f"{cell:>{width}}" for cell in cells))
 
 
 def _check_options(arguments: Namespace) -> None:
@@ -108,6 +140,10 @@ def _check_options(arguments: Namespace) -> None:
         options.require_rclpy()
     elif arguments.rate != RATE.default:
         raise InputError("--rate is for --mode live")
+    if arguments.compare and arguments.mode not in ("online", "offline"):
+        raise InputError("--compare is for --mode online and --mode offline")
+    if not 0 <= arguments.false_per_minute < math.inf:
+        raise InputError(f"--false-per-minute must be 0 or more, not {arguments.false_per_minute}")
     if arguments.untaught and arguments.mode == "recorded":
         raise InputError("--untaught needs a model, and --mode recorded runs none")
     if arguments.outputs and arguments.mode not in ("live", "recorded"):
@@ -141,7 +177,8 @@ def _outcomes(
     cache = ExtractionCache(pose, model.manifest.crop if cropped else None)
     if arguments.mode == "offline":
         return trials.offline(dataset, model, pose.device, cache)
-    return trials.online(dataset, Networks.open(model, pose.device), cache)
+    networks = Networks.open(model, pose.device)
+    return trials.online(dataset, networks, cache, sweep=bool(arguments.report))
 
 
 def _live(arguments: Namespace, dataset: Dataset) -> Iterator[Outcome]:

@@ -37,7 +37,7 @@ from skeleton_ar.pipeline.pipeline import Pipeline
 from skeleton_ar.steps.plans.follower import PlanFollower
 from skeleton_ar.steps.plans.script import read_script
 from skeleton_ar.system import outputs
-from skeleton_ar.viz.annotation import annotate
+from skeleton_ar.viz.dashboard import Dashboard
 
 _log = logging.getLogger(__name__)
 
@@ -106,7 +106,7 @@ class _Printer:
 def _watch(
     pipeline: Pipeline, recording: Recording, printer: _Printer, video: VideoWriter | None
 ) -> None:
-    name = printer.name
+    name, dashboard = printer.name, Dashboard()
     total, anybody = round(seconds) if (seconds := recording.stated_seconds()) else None, False
     with tqdm(desc=name, total=total, unit="s", delay=2, leave=False, disable=None) as bar:
         for frame, events in pipeline.follow(recording.frames()):
@@ -114,7 +114,7 @@ def _watch(
             anybody = anybody or len(pipeline.people.tracks) > 0
             printer.print(events)
             if video:
-                picture = annotate(frame.image, pipeline.people, pipeline.decoder.ongoing)
+                picture = dashboard.draw(frame.image, pipeline.people, pipeline.decoder.status)
                 video.write(Frame(frame.stamp, picture))
     if not anybody:
         _log.warning("%s: nobody is seen in it. If its picture is turned, give --rotate", name)

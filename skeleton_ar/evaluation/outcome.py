@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from skeleton_ar.core.arrays import Floats
 from skeleton_ar.core.event import Event
 from skeleton_ar.core.segment import BACKGROUND, Segment
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.core.time.stamps import Stamp
 from skeleton_ar.datasets.dataset import Example
 
@@ -25,6 +26,7 @@ class Outcome:
     keyframes: Sequence[tuple[Stamp, Sequence[Stamp]]] = ()  # each window's end, and its choice
     forced: Sequence[str] = ()  # a clip's likeliest action: fused, by skeleton, and by video
     stages: Mapping[str, NodeStatistics] = field(default_factory=dict)
+    by_thresholds: Mapping[Thresholds, Sequence[Event]] = field(default_factory=dict)
 
     @property
     def truth(self) -> Sequence[Segment]:

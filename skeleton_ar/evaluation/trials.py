@@ -6,11 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from skeleton_ar.core.arrays import softmax
+from skeleton_ar.core.event import Event
 from skeleton_ar.core.segment import BACKGROUND
+from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.core.time.stamps import SECOND
 from skeleton_ar.datasets.cache import ExtractionCache
 from skeleton_ar.datasets.dataset import Dataset, Example
 from skeleton_ar.evaluation.outcome import Outcome
+from skeleton_ar.evaluation.tradeoff import alternatives
 from skeleton_ar.io.recording import Recording
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.models.manifest import Manifest
@@ -19,7 +22,11 @@ from skeleton_ar.pipeline.pipeline import Moment, Pipeline
 from skeleton_ar.steps.cutting.trained import StepFinder
 
 
-def online(dataset: Dataset, networks: Networks, cache: ExtractionCache) -> Iterator[Outcome]:
+def online(
+    dataset: Dataset, networks: Networks, cache: ExtractionCache, *, sweep: bool = False
+) -> Iterator[Outcome]:
+    """With `sweep`, also at other thresholds."""
+    others = list(alternatives(networks.manifest.thresholds)) if sweep else []
     for example, tracked in dataset.tracked(cache, "Scoring"):
         pipeline, forced = Pipeline(networks), example.label not in (None, BACKGROUND)
         moments = [
@@ -35,7 +42,14 @@ def online(dataset: Dataset, networks: Networks, cache: ExtractionCache) -> Iter
             events,
             [(stamp, window.stamps[window.chosen].tolist()) for stamp, window in windows],
             forced_choices(moments, networks.manifest) if forced else (),
+            by_thresholds={each: _events_at(each, networks, moments) for each in others},
         )
+
+
+def _events_at(thresholds: Thresholds, networks: Networks, moments: list[Moment]) -> list[Event]:
+    pipeline = Pipeline(networks)
+    pipeline.decoder.thresholds = thresholds
+    return pipeline.events(moments)
 
 
 def offline(

@@ -1,6 +1,7 @@
 """Turns each person's class probabilities into one start and one end per action."""
 
 import itertools
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,11 +17,13 @@ from skeleton_ar.core.time.stamps import Stamp, seconds_apart, to_stamp
 from skeleton_ar.perception.position.pointing import POINT, pointing
 from skeleton_ar.pipeline.announcing import Announcing
 from skeleton_ar.pipeline.fusion import Evidence, Prediction
+from skeleton_ar.pipeline.status import Status
 
 # Stamps jitter, and a wait of exactly two frames must not become three.
 _SLACK_SECONDS = 0.02
 # One look after a gap doesn't speak for all of the gap.
 _MAX_GAP_SECONDS = 0.3
+_RECENT_EVENTS = 3
 
 
 @dataclass
@@ -54,11 +57,26 @@ class EventDecoder:
         self.labels, self.thresholds, self.announcing = labels, thresholds, Announcing()
         self.mounting = Mounting()
         self._people: dict[int, _Person] = {}
+        self._latest: list[Prediction] = []
+        self._recent: deque[Event] = deque(maxlen=_RECENT_EVENTS)
         self._ids = itertools.count(first_id)
 
     @property
     def ongoing(self) -> list[Event]:
         return [person.action for person in self._people.values() if person.action]
+
+    @property
+    def status(self) -> Status:
+        wanted = filter(self.announcing.admits, self.labels[1:])
+        return Status(
+            {label: self._start_score(label) for label in wanted},
+            {
+                p.track: dict(zip(self.labels, p.probabilities.tolist(), strict=True))
+                for p in self._latest
+            },
+            {event.track: event for event in self.ongoing},
+            tuple(self._recent),
+        )
 
     def fuse(self, evidence: Iterable[Evidence]) -> list[Prediction]:
         return [each.fused(self.thresholds.video_weight) for each in evidence]
@@ -73,7 +91,8 @@ class EventDecoder:
             if stamp < person.seen or seconds_apart(person.seen, stamp) > LOST_SECONDS
         ]
         events = self._forget(lost, "person_lost", stamp)
-        for prediction in predictions:
+        self._latest = list(predictions)
+        for prediction in self._latest:
             person = self._people.setdefault(prediction.track, _Person(stamp, stamp))
             elapsed, person.seen = seconds_apart(person.seen, stamp), stamp
             person.whereabouts = people.whereabouts(prediction.track) if people else Whereabouts()
@@ -81,10 +100,12 @@ class EventDecoder:
             events += self._continue_action(person, prediction)
             events += self._start_action(person, prediction)
             events += self._follow_activity(person, prediction, elapsed)
+        self._recent += (event for event in events if not event.ended)
         return events
 
     def finish(self, reason: EndReason = "input_ended") -> list[Event]:
         """End whatever is still going on."""
+        self._latest = []
         return self._forget(list(self._people), reason, None)
 
     def _forget(self, tracks: list[int], reason: EndReason, now: Stamp | None) -> list[Event]:
@@ -119,7 +140,7 @@ class EventDecoder:
         thresholds = self.thresholds
         best = int(prediction.probabilities.argmax())
         score = float(prediction.probabilities[best])
-        needed = self.announcing.start_scores.get(self.labels[best], thresholds.start_score)
+        needed = self._start_score(self.labels[best])
         candidate = best if score >= needed and self.announcing.admits(self.labels[best]) else 0
         if candidate != person.candidate:
             person.candidate, person.candidate_since = candidate, person.seen
@@ -192,6 +213,9 @@ class EventDecoder:
             return None
         found = pointing(person.people, track, self.mounting)
         return None if found is None else tuple(found.tolist())
+
+    def _start_score(self, label: str) -> float:
+        return self.announcing.start_scores.get(label, self.thresholds.start_score)
 
     def _dated_back(self, person: _Person, prediction: Prediction) -> Stamp:
         return person.seen - to_stamp(prediction.lead_seconds or self.thresholds.lead_seconds)

@@ -9,6 +9,7 @@ from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.event import Event
 from skeleton_ar.core.joints import MIN_JOINT_SCORE, bounding_box
 from skeleton_ar.core.poses import Skeletons
+from skeleton_ar.perception.position.pointing import pointing_in_picture
 
 _COLOURS = ((255, 196, 0), (0, 214, 170), (255, 110, 150), (120, 190, 255))
 _INK = (25, 25, 25)
@@ -30,7 +31,11 @@ def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event] | Non
             cv2.line(canvas, points[start], points[end], colour, width, cv2.LINE_AA)
         for joint in np.flatnonzero(visible):
             cv2.circle(canvas, points[joint], unit, (255, 255, 255), -1, cv2.LINE_AA)
-        caption = caption_of(track, actions.get(track))
+        caption = caption_of(track, action := actions.get(track))
+        if placement := skeletons.placements.get(track):
+            caption += f", {np.linalg.norm(placement.position):.1f} m"
+        if action and action.direction:
+            _arrow(canvas, skeletons, track, keypoints, unit)
         if ongoing is not None:
             _caption(canvas, caption, bounding_box(keypoints, scores), colour, unit)
     return canvas
@@ -41,7 +46,7 @@ def colour_of(track: int) -> tuple[int, int, int]:
 
 
 def caption_of(track: int, action: Event | None) -> str:
-    return f"{track}: {action.label}" if action else str(track)
+    return f"{track}: {action.label} {action.score:.0%}" if action else str(track)
 
 
 def with_cue(image: Pixels, text: str, recording: bool) -> Pixels:
@@ -55,6 +60,14 @@ def with_cue(image: Pixels, text: str, recording: bool) -> Pixels:
     size = min(width / 400, 0.92 * width / max(natural, 1))
     cv2.putText(canvas, text, place, _FONT, size, white, max(width // 200, 1), cv2.LINE_AA)
     return canvas
+
+
+def _arrow(canvas: Pixels, people: Skeletons, track: int, keypoints: Floats, unit: int) -> None:
+    side, across, _ = pointing_in_picture(people, track)
+    wrist, torso = keypoints[people.layout.find("wrists")[side]], people.layout.scale(keypoints)
+    tail, tip = ((wrist + each * torso * across).round().astype(int).tolist() for each in (0.4, 1))
+    for colour, width in ((_INK, 3 * unit), (colour_of(track), 3 * unit - 2)):
+        cv2.arrowedLine(canvas, tail, tip, colour, width, cv2.LINE_AA, tipLength=0.3)
 
 
 def _caption(canvas: Pixels, text: str, box: Floats, colour: tuple[int, ...], unit: int) -> None:

@@ -7,6 +7,7 @@ from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.time.stamps import SECOND
 from skeleton_ar.io.recording import Recording
 from skeleton_ar.io.skeleton_file import read_skeleton_file
+from skeleton_ar.viz.projection import upright_points
 
 THUMBNAIL = 160, 120
 
@@ -33,13 +34,9 @@ def _video_frames(video: Recording, times: list[float], size: tuple[int, int]) -
 def _skeleton_frames(
     recording: Recording, times: list[float], size: tuple[int, int]
 ) -> list[Pixels]:
-    """The joints as dots, since a file names no bones. The longest axis is taken as upright."""
+    """The joints as dots, since a file names no bones."""
     file = read_skeleton_file(recording.path)
-    poses = file.relative()
-    across, upright = np.argsort(poses.std(axis=(0, 1)))[-2:]
-    heads = [n for n, name in enumerate(file.layout.names) if "head" in name or "nose" in name]
-    down = -np.sign(poses[:, heads[0], upright].mean()) if heads else 1
-    points = poses[..., [across, upright]] * (1, down)
+    points = upright_points(file)
     points -= (points.max(axis=(0, 1)) + points.min(axis=(0, 1))) / 2
     points = points * 0.48 * size[1] / max(np.abs(points).max(), 1e-6) + np.divide(size, 2)
     frames = []

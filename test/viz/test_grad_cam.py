@@ -2,7 +2,7 @@ import numpy as np
 import torch
 
 from skeleton_ar.models.layers.action_network import ActionInput, ActionNetwork, ActionOutput
-from skeleton_ar.viz.grad_cam import grad_cam
+from skeleton_ar.viz.explaining.grad_cam import grad_cam
 
 
 class RedOrGreen(ActionNetwork):

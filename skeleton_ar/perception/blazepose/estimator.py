@@ -8,9 +8,10 @@ from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.time.stamps import Stamp, seconds_apart
 from skeleton_ar.perception.blazepose.confirmation import BodyConfirmer
 from skeleton_ar.perception.blazepose.detector import BlazePoseDetector
+from skeleton_ar.perception.blazepose.glimpse import Glimpse
 from skeleton_ar.perception.blazepose.landmarker import BodyLandmarker, Fit
 from skeleton_ar.perception.blazepose.overlap import is_at, is_phantom_of, is_same
-from skeleton_ar.perception.blazepose.proposals import beside
+from skeleton_ar.perception.blazepose.proposals import RoomWatch, beside
 from skeleton_ar.perception.blazepose.region import UPRIGHT, Region
 from skeleton_ar.perception.blazepose.scout import Scout
 from skeleton_ar.perception.blazepose.weights import DETECTOR, LANDMARKER, mediapipe_weights
@@ -18,6 +19,7 @@ from skeleton_ar.perception.estimator import Pose
 
 _SEARCH_SECONDS = 0.39
 _EMPTY_SEARCH_SECONDS = 0.26
+_THOROUGH_SEARCHES, _QUIET_SEARCH_SECONDS = 6, 2.0
 _MAX_CONFIRMATIONS = 24  # bounds the first frame's cost
 
 
@@ -42,7 +44,9 @@ class BlazePose:
 
     def reset(self) -> None:
         self._people: list[Fit] = []
+        self._glimpses: dict[int, Glimpse | None] = {}  # by each fit's identity
         self._searched_image: Pixels | None = None
+        self._room, self._quiet_searches = RoomWatch(), 0
         self._searches, self._scout = 0, Scout()
 
     def estimate(self, frame: Frame) -> list[Pose]:
@@ -53,22 +57,29 @@ class BlazePose:
             self._search_bodies(frame.image, [place], place.up)
         if lost:
             self._searches |= 1  # the whole picture's turn
-        if lost or self._search_is_due(frame.stamp):
+        if lost or self._search_is_due(frame):
             self._search(frame)
         return [fit.pose for fit in self._people]
 
     def _follow(self, frame: Frame) -> bool:
         """Whether anybody was lost."""
         followed, self._people = self._people, []
+        glimpses, self._glimpses = self._glimpses, {}
         for last in followed:
+            if (glimpse := glimpses.get(id(last))) and glimpse.still_holds(frame):
+                self._glimpses[id(last)] = glimpse
+                self._admit(last)
+                continue
             fit = self._landmarker.fit(frame.image, region := last.next_region)
             others = [other for other in followed if other is not last]
             if any(region.holds(COCO.centre(other.pose.keypoints)) for other in others):
                 fit = self._beside_others(frame.image, region, fit, others)
             if fit:
+                self._glimpses[id(fit)] = Glimpse.of(frame, fit.pose)
                 self._admit(fit)
             else:
                 self._scout.note_loss(frame.stamp, region)
+        self._glimpses = {id(fit): self._glimpses[id(fit)] for fit in self._people}
         return len(self._people) < len(followed)
 
     def _beside_others(
@@ -83,9 +94,17 @@ class BlazePose:
             return narrow
         return fit
 
-    def _search_is_due(self, stamp: Stamp) -> bool:
+    def _search_is_due(self, frame: Frame) -> bool:
+        """Seldom, once a room that stays the same has been searched all over."""
         pause = _SEARCH_SECONDS if self._people else _EMPTY_SEARCH_SECONDS
-        return not self._searches or seconds_apart(self._searched, stamp) >= pause
+        if self._searches and (waited := seconds_apart(self._searched, frame.stamp)) < pause:
+            return False
+        if self._room.has_changed(frame.image, [fit.pose for fit in self._people]):
+            self._quiet_searches = 0
+        elif self._quiet_searches >= _THOROUGH_SEARCHES and waited < _QUIET_SEARCH_SECONDS:
+            return False
+        self._quiet_searches += 1
+        return True
 
     def _search(self, frame: Frame) -> None:
         image, self.crowded = frame.image, False

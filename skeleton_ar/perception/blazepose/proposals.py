@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from skeleton_ar.core.arrays import Pixels
+from skeleton_ar.core.arrays import Flags, Pixels
 from skeleton_ar.core.joints import bounding_box
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.perception.blazepose.region import Region
@@ -61,11 +61,7 @@ def moving_regions(before: Pixels, image: Pixels, known: list[Pose]) -> list[Reg
     moved = cv2.absdiff(_coarse(before, cell), _coarse(image, cell)) > _MOTION_LEVELS
     if moved.mean() > _MOVING_CAMERA_SHARE:
         return []
-    for pose in known:
-        margin = _BODY_MARGIN_TORSOS * COCO.scale(pose.keypoints) * np.array([-1, -1, 1, 1])
-        box = (bounding_box(pose.keypoints, pose.scores) + margin) / cell
-        left, top, right, bottom = box.clip(0).astype(int)
-        moved[top : bottom + 1, left : right + 1] = False
+    _blank_out(moved, known, cell)
     joined = cv2.dilate(moved.astype(np.uint8), np.ones(_JOINING_CELLS, np.uint8))
     blobs = cv2.connectedComponentsWithStats(joined)[2][1:]
     return [
@@ -73,6 +69,33 @@ def moving_regions(before: Pixels, image: Pixels, known: list[Pose]) -> list[Reg
         for x, y, w, h, _ in blobs[np.argsort(-blobs[:, cv2.CC_STAT_AREA])]
         if moved[y : y + h, x : x + w].sum() >= _LEAST_BLOB_CELLS
     ]
+
+
+class RoomWatch:
+    """Notices a change anywhere but on the people who are followed, however slowly it comes."""
+
+    def __init__(self) -> None:
+        self._cells: Pixels | None = None
+        self._known: list[Pose] = []
+
+    def has_changed(self, image: Pixels, known: list[Pose]) -> bool:
+        cell = max(max(image.shape[:2]) / _MOTION_CELLS, 1)
+        cells = _coarse(image, cell)
+        if self._cells is not None:
+            moved = cv2.absdiff(self._cells, cells) > _MOTION_LEVELS
+            _blank_out(moved, self._known + known, cell)
+            if moved.sum() < _LEAST_BLOB_CELLS:
+                return False
+        self._cells, self._known = cells, known
+        return True
+
+
+def _blank_out(moved: Flags, people: list[Pose], cell: float) -> None:
+    for pose in people:
+        margin = _BODY_MARGIN_TORSOS * COCO.scale(pose.keypoints) * np.array([-1, -1, 1, 1])
+        box = (bounding_box(pose.keypoints, pose.scores) + margin) / cell
+        left, top, right, bottom = box.clip(0).astype(int)
+        moved[top : bottom + 1, left : right + 1] = False
 
 
 def _coarse(image: Pixels, cell: float) -> Pixels:

@@ -20,6 +20,7 @@ from skeleton_ar.perception.hands.palms import LoneHands
 _LEAST_WRIST_SCORE = 0.1
 # In torsos: how far below its shoulder a wrist hangs, and how far it sways in a second.
 _HANGING_TORSOS, _SWAYING_TORSOS = 0.8, 1.0
+_LOW_TORSOS, _FLYING_TORSOS = 0.5, 1.8
 _SAME_ARM_TORSOS = 1.0
 _ATTACHED_TORSOS = 0.35  # between the hand's base and the body's wrist
 _SAME_HAND_TORSOS = 0.06
@@ -38,6 +39,7 @@ class _Arm:
     shoulder: Floats
     wrist: Floats
     hand: Hand | None = None
+    misses: int = 0  # searches in a row that found nothing
 
     @property
     def hangs(self) -> bool:
@@ -105,16 +107,20 @@ class WithHands:
         points = pose.keypoints
         arm = _Arm(side, float(COCO.scale(points)), points[shoulder], points[wrist])
         before, seconds = self._before(arm), seconds_apart(self._stamp, frame.stamp)
-        if pose.scores[wrist] < _LEAST_WRIST_SCORE or _hangs_still(arm, before, seconds):
+        if pose.scores[wrist] < _LEAST_WRIST_SCORE or _says_nothing(arm, before, seconds):
             return arm
         if before and before.hand:
             region = before.hand.region
             moved = replace(region, centre=region.centre + arm.wrist - before.wrist)
             arm.hand = self._attached(frame.image, moved, arm)
-        for knuckles in _guessed_knuckles(pose, arm):
+        guesses = _guessed_knuckles(pose, arm)
+        if before and before.misses:  # it is likely to fail again, so one guess will do
+            guesses = [guesses[before.misses % len(guesses)]]
+        for knuckles in guesses:
             if not arm.hand:
                 region = self._landmarker.frame(frame.image, arm.wrist, knuckles)
                 arm.hand = self._attached(frame.image, region, arm)
+        arm.misses = 0 if arm.hand else 1 + (before.misses if before else 0)
         return arm
 
     def _before(self, arm: _Arm) -> _Arm | None:
@@ -129,10 +135,12 @@ class WithHands:
         return hand if hand and arm.detachment(hand) < _ATTACHED_TORSOS else None
 
 
-def _hangs_still(arm: _Arm, before: _Arm | None, seconds: float) -> bool:
+def _says_nothing(arm: _Arm, before: _Arm | None, seconds: float) -> bool:
+    """A hand that hangs still, or flies past low down."""
     reach = arm.wrist - arm.shoulder
     moved = length(reach - (before.wrist - before.shoulder)) if before else 0
-    return arm.hangs and bool(moved <= _SWAYING_TORSOS * arm.torso * seconds)
+    speed, low = moved / arm.torso / max(seconds, 1e-3), reach[1] > _LOW_TORSOS * arm.torso
+    return bool((arm.hangs and speed <= _SWAYING_TORSOS) or (low and speed > _FLYING_TORSOS))
 
 
 def _guessed_knuckles(pose: Pose, arm: _Arm) -> list[Floats]:

@@ -184,7 +184,7 @@ class ActionNode(ModelNode):
         if self._lessons:
             self._lessons.push(people)
             self._pictures.cue = lesson.cue if (lesson := self._lessons.lesson) else ""
-        view = View(header, people, self._announcer.ongoing, self.mounting, picture)
+        view = View(header, people, self._announcer.status, self.mounting, picture)
         for outlet in self._outlets:
             outlet.publish(view)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from std_msgs.msg import Header
 
-from skeleton_ar.core.event import EndReason, Event
+from skeleton_ar.core.event import EndReason
 from skeleton_ar.core.poses import Skeletons
 from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.core.time.stamps import Stamp
@@ -15,6 +15,7 @@ from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.pipeline.announcing import Announcing
 from skeleton_ar.pipeline.event_decoder import EventDecoder
 from skeleton_ar.pipeline.fusion import Evidence
+from skeleton_ar.pipeline.status import Status
 from skeleton_ar.ros.outlets.events import EventOutlet
 from skeleton_ar.ros.outlets.progress import ProgressOutlet
 from skeleton_ar.ros.outlets.view import optional_outlet
@@ -42,9 +43,9 @@ class Announcer:
         steady_timer(node, 0.5, self._end_stalled)
 
     @property
-    def ongoing(self) -> dict[int, Event]:
+    def status(self) -> Status:
         with self._lock:
-            return {event.track: event for event in self._decoder.ongoing}
+            return self._decoder.status
 
     def configure(self, manifest: Manifest, thresholds: Thresholds, wanted: Announcing) -> None:
         with self._lock:

@@ -69,7 +69,7 @@ class _Body:
             self._node.destroy_publisher(publisher)
 
     def publish(self, view: View, row: int) -> None:
-        action = view.ongoing.get(self._track)
+        action = view.status.ongoing.get(self._track)
         name = _GESTURES.get(action.label.lower(), action.label.upper()) if action else ""
         known = name not in ("LEFT", "RIGHT") and isinstance(getattr(msg.Gesture, name, None), int)
         self._send("gesture", view, gesture=getattr(msg.Gesture, name if known else "OTHER"))

@@ -38,7 +38,7 @@ class MarkerOutlet:
             ]
             head = COCO.middle(placement.joints, "ears")
             above = Pose(position=point(head + _ABOVE_METRES * placement.axes[:, 2]))
-            text = caption_of(track, view.ongoing.get(track))
+            text = caption_of(track, view.status.ongoing.get(track))
             markers += [
                 Marker(ns="bones", type=Marker.LINE_LIST, points=ends, scale=_BONE, **common),
                 Marker(
@@ -57,7 +57,7 @@ class MarkerOutlet:
                     **common,
                 ),
             ]
-            if (action := view.ongoing.get(track)) and action.direction:
+            if (action := view.status.ongoing.get(track)) and action.direction:
                 wrists = placement.joints[COCO.find("wrists")]
                 wrist = wrists[(wrists @ action.direction).argmax()]
                 ends = [point(wrist), point(wrist + _POINTING_METRES * np.array(action.direction))]

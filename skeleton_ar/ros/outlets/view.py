@@ -1,6 +1,6 @@
 """One frame's people and their actions, as the outlets that show them take it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -10,9 +10,9 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 
 from skeleton_ar.core.arrays import Pixels
-from skeleton_ar.core.event import Event
 from skeleton_ar.core.mounting import Mounting
 from skeleton_ar.core.poses import Skeletons
+from skeleton_ar.pipeline.status import Status
 
 # By the package that each needs: its class, and what it publishes.
 _OPTIONAL = {
@@ -26,7 +26,7 @@ _OPTIONAL = {
 class View:
     header: Header
     people: Skeletons
-    ongoing: Mapping[int, Event]  # by track
+    status: Status
     mounting: Mounting
     picture: Callable[[], Pixels | None]  # upright; decoded only if it is asked for
 

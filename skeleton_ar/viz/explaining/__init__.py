@@ -1,0 +1,1 @@
+"""Why a model announced an action, or didn't."""
