@@ -9,8 +9,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
+from tqdm import trange
 
 from skeleton_ar.core.layouts.coco import COCO
+from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.core.segment import BACKGROUND
 from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.datasets.cache import ExtractionCache
@@ -22,57 +24,82 @@ from skeleton_ar.learning.config.request import without_calibrating
 from skeleton_ar.learning.config.rules import TrainingData
 from skeleton_ar.learning.loop.distributed import DistributedContext
 from skeleton_ar.learning.trainer import train_model
+from skeleton_ar.models.bccn.spec import PATHWAYS
 from skeleton_ar.models.folder import SHIPPED_MODEL, prepare_model_output
 from skeleton_ar.perception.settings import PoseSettings
 from skeleton_ar.synthetic.gestures import GESTURES
-from skeleton_ar.synthetic.takes import drawn_takes
 from training.configs import manifest_of
 from training.kinect_takes import kinect_takes
-from training.restyled_takes import restyled_takes
+from training.shipped_model import acts
+from training.shipped_model.filming import filmed
+from training.shipped_model.recorded import recorded_movements
 
 _ARMS = [COCO.names[joint] for joint in COCO.find("shoulders", "elbows", "wrists")]
-# The quickest that gave BIISC's training people at most one false event in four minutes. One
-# held-out person in the training room says little about other rooms.
+# Chosen on the training people of `commands` and BIISC, whom no weight has seen.
 _THRESHOLDS = asdict(Thresholds(start_score=0.7, confirm_seconds=0.2, late_seconds=0))
 CONFIG = configured(
     {
         "model.joints": ("nose", *_ARMS),  # what a desk webcam sees
-        "model.crop.trim": 8,
-        "model.action.magnify": 0.8,
+        "model.selector": {"hands": True, "embedding": 128, "hidden": 128},
+        "model.crop": {"on_hand": True, "pixels": 80, "torsos": 1.25},
+        "model.action": {"magnify": 0.8, "frozen_stages": 3, "fed_frozen_stages": 1},
+        "model.action.pathways": PATHWAYS,
         "model.thresholds": _THRESHOLDS,
-        "selector.iterations": 6000,
-        "action.iterations": 1700,
+        "selector": {"iterations": 14000, "batch": 32},
+        "action.iterations": 1200,
         # The takes come with their own weights and background.
         "sampling": {"balance_labels": False, "distractor_weight": 0},
-        "augmentation.mirror": {"swipe_left": "swipe_right", "swipe_right": "swipe_left"},
-        "augmentation.domain_randomisation": 0.8,
-        "loss.tick_weight": 0.5,
+        "augmentation": {
+            "mirror": {"swipe_left": "swipe_right", "swipe_right": "swipe_left"},
+            "domain_randomisation": 0.4,
+            "frame_rates": (7.5, 10, 15, 15, 30, 30),
+            "lost_hands_chance": 0.05,
+        },
+        "loss": {"tick_weight": 0.5, "joint_weight": 0},
         "silence.examples": 0,  # its networks learn silence from its own background
-        "calibration.held_out_subjects": ("7", *(f"figure {number}" for number in range(4))),
-        "calibration.final_share": 0.35,
+        "calibration.held_out_share": 0,
     },
     without_calibrating(set(_THRESHOLDS)),
 )
 MANIFEST = manifest_of(CONFIG, (BACKGROUND, *sorted(GESTURES)))
-_FIGURES = 400
-_STYLISTS = 600
+_ROUNDS = 1100  # in each, figures do every gesture and 18 other things
 
 
 def gather_takes(data: Path) -> list[Take]:
-    cache, crop = ExtractionCache(PoseSettings("blazepose"), MANIFEST.crop), MANIFEST.crop
+    cache = ExtractionCache(PoseSettings("blazepose", hands=True), MANIFEST.crop)
     kinect, rng = data / "utd-skeleton/train.csv", np.random.default_rng(CONFIG.seed)
     homes = [
         Take.of(cache.tracked(Recording(video)), "home")
         for video in sorted(data.glob("homes/*.mp4"))
     ]
+    recorded, gestures, background = recorded_movements(kinect), [], []
+    for _ in trange(_ROUNDS, desc="Drawing", mininterval=2):
+        gestures += [filmed(act, MANIFEST.crop, rng) for act in acts.gestures(recorded, rng)]
+        background += [filmed(act, MANIFEST.crop, rng) for act in acts.background(recorded, rng)]
     shares = (
-        (0.28, Dataset.read(data / "gestures/train.csv").takes(cache)),
-        (0.02, [take for take in homes if take]),
-        (0.12, kinect_takes(kinect, GESTURES)),
-        (0.31, drawn_takes(_FIGURES, crop, rng)),
-        (0.27, restyled_takes(kinect, _STYLISTS, crop, rng)),
+        (0.09, Dataset.read(data / "gestures/train.csv").takes(cache)),
+        (0.01, [take for take in homes if take]),
+        (
+            0.05,
+            [
+                replace(t, poses=t.poses.in_layout(COCO_HANDS))
+                for t in kinect_takes(kinect, GESTURES)
+            ],
+        ),
+        (0.45, gestures),
+        (0.4, background),
     )
-    return [replace(take, weight=share / len(takes)) for share, takes in shares for take in takes]
+    weighted = (replace(t, weight=share / len(takes)) for share, takes in shares for t in takes)
+    return list(map(_from_the_release, weighted))
+
+
+def _from_the_release(take: Take) -> Take:
+    """A throw's wind-up is like any arm that rises, so it counts only from its highest point."""
+    if [each.label for each in take.segments] != ["throw"]:
+        return take
+    top = take.poses.times[take.poses.relative()[:, COCO.find("wrists"), 1].min(axis=1).argmin()]
+    (whole,) = take.segments
+    return replace(take, segments=(replace(whole, start=max(whole.start, top - 0.3)),))
 
 
 def main() -> None:

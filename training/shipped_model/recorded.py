@@ -1,7 +1,4 @@
-"""The gestures in many more styles than four people have, performed by drawn figures.
-
-Every gesture gets the same changes: a larger or smaller movement, in another place and direction.
-"""
+"""Real people's movements for the figure to repeat, in many more styles than four people have."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -14,35 +11,21 @@ from skeleton_ar.core.arrays import Floats, Ints
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.poses import PoseSequence
 from skeleton_ar.core.time.stamps import SECOND
-from skeleton_ar.datasets.take import Take, locate_action
-from skeleton_ar.features.crops import CropSpec
-from skeleton_ar.synthetic.figure import Figure, random_colour, turned
-from skeleton_ar.synthetic.gestures import GESTURES, Movement
-from skeleton_ar.synthetic.limb_path import HANGING, RATE, LimbPath
-from skeleton_ar.synthetic.takes import drawn_take
+from skeleton_ar.datasets.take import locate_action
+from skeleton_ar.synthetic.figure import turned
+from skeleton_ar.synthetic.limb_path import HANGING, RATE, SHOULDER, LimbPath
+from skeleton_ar.synthetic.movement import Movement
 from training.kinect_takes import kinect_clips
 
-_RECORDED_CHANCE = 0.6
 _SIZES = (0.7, 2.5)
-_SHOULDER = np.array([Figure.shoulder, 0, 0])
 
 
-def restyled_takes(table: Path, figures: int, spec: CropSpec, rng: Generator) -> list[Take]:
-    """The hands follow a Kinect recording of `table`, or one of the figure's own gestures."""
-    recorded = defaultdict(list)
+def recorded_movements(table: Path) -> dict[str, list[Movement]]:
+    """The ways that the hands go in a table of Kinect recordings, by label."""
+    movements = defaultdict(list)
     for row, stamps, points in kinect_clips(table):
-        if row.label in GESTURES:
-            recorded[row.label].append(_recorded_movement(row.label, stamps, points))
-    takes = []
-    for number in range(figures):
-        figure, wall = Figure.random(rng), random_colour(rng)
-        for label, gesture in GESTURES.items():
-            movement = gesture(rng)
-            if rng.random() < _RECORDED_CHANCE:
-                movement = recorded[label][rng.integers(len(recorded[label]))]
-            movement = replace(_restyled(movement, rng), elbow_flare=rng.uniform(0, 1))
-            takes.append(drawn_take(f"stylist {number}", figure, wall, label, movement, spec))
-    return takes
+        movements[row.label].append(_recorded_movement(row.label, stamps, points))
+    return movements
 
 
 def _recorded_movement(label: str, stamps: Ints, points: Floats) -> Movement:
@@ -58,7 +41,8 @@ def _recorded_movement(label: str, stamps: Ints, points: Floats) -> Movement:
     return Movement(LimbPath.through(right), LimbPath.through(left))
 
 
-def _restyled(movement: Movement, rng: Generator) -> Movement:
+def restyled(movement: Movement, rng: Generator) -> Movement:
+    """Larger or smaller, and in another place and direction."""
     times = np.arange(0, movement.seconds, 1 / RATE)
     path, other = (hand.sample(times)[:, :3] for hand in (movement.right, movement.left))
     if np.ptp(other[:, 1]) > np.ptp(path[:, 1]) / 2:
@@ -68,5 +52,5 @@ def _restyled(movement: Movement, rng: Generator) -> Movement:
     middle = np.average(path, axis=0, weights=raised[:, 0] ** 4)
     size = np.exp(rng.uniform(*np.log(_SIZES)))
     changed = middle + (path - middle) * (size, rng.uniform(0.8, 1.3), 1) + rng.normal(0, 0.12, 3)
-    changed = _SHOULDER + turned(changed - _SHOULDER, rng.normal(0, 0.4))
+    changed = SHOULDER + turned(changed - SHOULDER, rng.normal(0, 0.4))
     return replace(movement, right=LimbPath.through(path + (changed - path) * raised))
