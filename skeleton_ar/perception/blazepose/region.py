@@ -62,4 +62,4 @@ class Region:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         transform = self.to_image(size)
         picture = cv2.warpAffine(image, transform, (size, size), flags=flags, borderMode=border)
-        return picture * np.float32(1 / 255)
+        return picture / np.float32(255)
