@@ -68,12 +68,13 @@ def live(given: argparse.Namespace) -> None:
             stages = read_run(Recording(Path(folder, "run"))).stages
         cores = {node: round((after[node] - before[node]) / seconds, 2) for node in after}
         frames, seen = 30 * videos.BUSY_SECONDS, stages["keypoints"].counts
+        skipped = stages["camera"].counts["skipped"] + seen["skipped"]
         results = stages["action"].latencies_ms
         print(
             f"Live, {name} fps: {sum(cores.values()):.2f} "
             f"cores {cores}; {megabytes:.0f} MB PSS; {len(results) / videos.BUSY_SECONDS:.1f} "
             f"results a second, p95 {np.percentile(results, 95):.0f} ms; of {frames} frames, "
-            f"{seen['skipped']} skipped and {frames - seen['skipped'] - seen['processed']} lost"
+            f"{skipped} skipped and {frames - skipped - seen['processed']} lost"
         )
 
 

@@ -46,6 +46,7 @@
     image_buffer_mb: 128
     labels: ""
     start_scores: ""
+    plan: ""
     teach_into: ""
     rotate: 0
     mirrored: false

@@ -8,15 +8,16 @@ import numpy as np
 from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.poses import Skeletons
-from skeleton_ar.core.time.stamps import Stamp
+from skeleton_ar.core.time.stamps import Stamp, seconds_apart
 from skeleton_ar.features.crops import CropFramer
 from skeleton_ar.models.manifest import Manifest
 from skeleton_ar.models.runners import Runner
-from skeleton_ar.pipeline.fusion import Evidence, needs_video
+from skeleton_ar.pipeline.fusion import Evidence, is_settled, needs_video
 from skeleton_ar.pipeline.history import TrackHistory
 
 # By the time keyframes arrive, newer frames have pushed the window's start back this far at most.
 _SELECTOR_DELAY_SECONDS = 1.0
+_SETTLED_SECONDS = 0.35
 
 
 class ActionClassifier:
@@ -27,6 +28,7 @@ class ActionClassifier:
         self._framer = CropFramer(manifest.crop)
         self._history = TrackHistory(manifest.window.seconds + _SELECTOR_DELAY_SECONDS)
         self._newest: Stamp = -1
+        self._settled: dict[int, tuple[Stamp, Floats]] = {}  # each track's last video logits
         self._pushed = threading.Condition()
         self.substituted = 0  # named frames that were lost, and replaced by the nearest
 
@@ -47,13 +49,31 @@ class ActionClassifier:
             self._pushed.wait_for(lambda: not self._network or self._newest >= stamp, timeout)
 
     def examine(self, people: Sequence[Keyframes], *, always_video: bool = False) -> list[Evidence]:
-        asked = (each for each in people if self._network and (always_video or needs_video(each)))
+        self._settled = {} if always_video else self._still_settled(people)
+        logits = {track: row for track, (_, row) in self._settled.items()}
+        asked = [
+            each
+            for each in people
+            if self._network and each.track not in logits and (always_video or needs_video(each))
+        ]
         inputs = {each.track: arrays for each in asked if (arrays := self.inputs(each))}
-        logits = {}
         if self._network and inputs:
             (rows,) = self._network(list(map(np.stack, zip(*inputs.values(), strict=True))))
-            logits = dict(zip(inputs, rows, strict=True))
+            logits |= dict(zip(inputs, rows, strict=True))
+        for each in asked:
+            if each.track in logits and is_settled(each, logits[each.track]):
+                self._settled[each.track] = int(each.stamps[-1]), logits[each.track]
         return [Evidence(each, logits.get(each.track)) for each in people]
+
+    def _still_settled(self, people: Sequence[Keyframes]) -> dict[int, tuple[Stamp, Floats]]:
+        """While both networks agree, the video's next windows would only say the same again."""
+        return {
+            each.track: last
+            for each in people
+            if (last := self._settled.get(each.track))
+            and seconds_apart(last[0], int(each.stamps[-1])) < _SETTLED_SECONDS
+            and is_settled(each, last[1])
+        }
 
     def inputs(self, keyframes: Keyframes) -> tuple[Pixels, Pixels, Floats] | None:
         """The keyframes, the dense frames and the skeleton's features. None without any crop."""

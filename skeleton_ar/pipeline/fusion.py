@@ -7,12 +7,17 @@ import numpy as np
 from skeleton_ar.core.arrays import Floats, softmax
 from skeleton_ar.core.keyframes import Keyframes
 
-_CERTAIN_BACKGROUND = 0.95
+_CERTAIN = 0.95
 
 
 def needs_video(keyframes: Keyframes) -> bool:
     """Where the skeleton is sure that nothing happens, the costly video network is skipped."""
-    return bool(softmax(keyframes.logits)[0] < _CERTAIN_BACKGROUND)
+    return bool(softmax(keyframes.logits)[0] < _CERTAIN)
+
+
+def is_settled(keyframes: Keyframes, video_logits: Floats) -> bool:
+    """Whether the skeleton is sure of the action that the video network names."""
+    return bool(softmax(keyframes.logits)[video_logits.argmax()] >= _CERTAIN)
 
 
 def with_taught(logits: Floats, log_odds: Floats) -> Floats:

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -98,17 +99,29 @@ def browser():
 
 def test_the_report_shows_a_mistake_in_a_real_browser(command, table, browser, tmp_path):
     table.write_text(table.read_text().replace(",wave,", ",clap,"))
-    command("evaluate", table, "--report", tmp_path / "report.html")
+    command("evaluate", table, "--report", tmp_path / "report.html", "--false-per-minute", 30)
     browser.get((tmp_path / "report.html").as_uri())
 
     def find(selector):
         return browser.find_elements("css selector", selector)
 
-    assert "recall\n50.0%" in find("#scores")[0].text
+    assert "recall 50.0%" in find("#scores")[0].text
+    assert "clap 1 none 0" in find("#labels")[0].text
+    assert "set start_score to" in find(".advice")[0].text
+    assert all(each.is_displayed() for each in find("#curve circle")[:3])
     assert [len(find(f"#confusion .{kind}")) for kind in ("right", "wrong")] == [1, 1]
     for true, found in zip(find(".truth > *"), find(".found > *"), strict=True):
         assert 0 < true.rect["x"] == pytest.approx(found.rect["x"], abs=true.rect["width"] / 2)
     find(".marks a")[0].click()
-    assert find(":target h3")[0].text.startswith("clap taken for wave in <b>Monday")
+    assert re.match(r"clap taken for wave with a score of .*<b>Monday", find(":target h3")[0].text)
     assert [image.get_property("naturalWidth") for image in find(":target img")] == [256] * 4
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+
+
+def test_the_report_compares_two_models(command, table, browser, tmp_path):
+    command("teach", table, "-o", tmp_path / "taught")
+    command("evaluate", table, "--compare", tmp_path / "taught", "--report", tmp_path / "two.html")
+    browser.get((tmp_path / "two.html").as_uri())
+    assert "taught" in browser.find_element("css selector", "#scores thead").text
+    for each in ("#curve polyline", ".advice", ".points"):
+        assert len(browser.find_elements("css selector", each)) == 2

@@ -61,7 +61,7 @@ def test_from_views_of_the_hands_alone_to_a_tree(command):
         Path(output or "printed").write_text(command(*arguments).out)
 
     model = build_parser().parse_args(train[0]).output
-    assert ModelFolder.open(model, needs=None).manifest.parts == ["segmenter"]
+    assert ModelFolder.open(model, needs=None).manifest.parts == ["segmenter", "steps"]
     for table in (discover[1], segment[1]):
         rows = [row for row in read_label_table(Path(table)) if row.recording.stem == "take-003"]
         middles = [(step.start + step.end) / 2 for step in performer.segments]

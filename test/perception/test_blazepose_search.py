@@ -82,7 +82,7 @@ def test_an_empty_room_costs_few_looks(blazepose, monkeypatch):
     monkeypatch.setattr(LiteRtNetwork, "__call__", lambda *a: looks.append(1) or call(*a))
     for tenth in range(1, 61):
         assert blazepose.estimate(Frame(to_stamp(tenth / 10), empty_room())) == []
-    assert 20 <= len(looks) <= 25
+    assert 5 <= len(looks) <= 10
 
 
 def test_motion_is_proposed_unless_it_is_a_known_person_or_the_camera():

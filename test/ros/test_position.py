@@ -74,7 +74,7 @@ def test_a_depth_camera_places_a_wave_and_the_example_drives_there(observer, sta
     goal = heard["/goal_pose"][0]
     assert goal.header.frame_id == "optical"
     assert (goal.pose.position.x, goal.pose.position.z) == pytest.approx((0.3, 1.6), abs=0.35)
-    assert "1: wave" in {marker.text for array in heard["markers"] for marker in array.markers}
+    assert "1: wave" in {mark.text[:7] for array in heard["markers"] for mark in array.markers}
     assert ("people", "1") in {
         (v.key, v.value) for status in observer.statuses() for v in status.values
     }

@@ -25,7 +25,9 @@ from skeleton_ar.learning.config.rules import TrainingData
 from skeleton_ar.learning.loop.distributed import DistributedContext
 from skeleton_ar.learning.trainer import train_model
 from skeleton_ar.models.bccn.spec import PATHWAYS
-from skeleton_ar.models.folder import SHIPPED_MODEL, prepare_model_output
+from skeleton_ar.models.folder import SHIPPED_MODEL, ModelFolder, prepare_model_output
+from skeleton_ar.models.inference import save_model
+from skeleton_ar.models.networks import load_action, load_selector
 from skeleton_ar.perception.settings import PoseSettings
 from skeleton_ar.synthetic.gestures import GESTURES
 from training.configs import manifest_of
@@ -36,7 +38,10 @@ from training.shipped_model.recorded import recorded_movements
 
 _ARMS = [COCO.names[joint] for joint in COCO.find("shoulders", "elbows", "wrists")]
 # Chosen on the training people of `commands` and BIISC, whom no weight has seen.
-_THRESHOLDS = asdict(Thresholds(start_score=0.7, confirm_seconds=0.2, late_seconds=0))
+_THRESHOLDS = asdict(
+    Thresholds(video_weight=0.4, start_score=0.85, confirm_seconds=0, late_seconds=0)
+)
+_WAVE_LOGITS = 1.3
 CONFIG = configured(
     {
         "model.joints": ("nose", *_ARMS),  # what a desk webcam sees
@@ -46,7 +51,7 @@ CONFIG = configured(
         "model.action.pathways": PATHWAYS,
         "model.thresholds": _THRESHOLDS,
         "selector": {"iterations": 14000, "batch": 32},
-        "action.iterations": 1200,
+        "action.iterations": 1700,
         # The takes come with their own weights and background.
         "sampling": {"balance_labels": False, "distractor_weight": 0},
         "augmentation": {
@@ -102,6 +107,15 @@ def _from_the_release(take: Take) -> Take:
     return replace(take, segments=(replace(whole, start=max(whole.start, top - 0.3)),))
 
 
+def favour_waves(folder: Path) -> None:
+    """Real people wave in more ways than figures do, so the networks are less sure of those."""
+    model = ModelFolder.open(folder)
+    networks = {"selector": load_selector(model), "action": load_action(model)}
+    for network in networks.values():
+        network.classify[-1].bias.data[MANIFEST.labels.index("wave")] += _WAVE_LOGITS
+    save_model(folder, model.manifest, networks)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds gestures, homes and utd-skeleton")
@@ -111,6 +125,7 @@ def main() -> None:
     prepare_model_output(arguments.output)
     data = TrainingData(gather_takes(arguments.data))
     train_model(data, CONFIG, MANIFEST, arguments.output, DistributedContext())
+    favour_waves(arguments.output)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ _LEAST_WRIST_SCORE = 0.1
 _HANGING_TORSOS, _SWAYING_TORSOS = 0.8, 1.0
 _LOW_TORSOS, _FLYING_TORSOS = 0.5, 1.8
 _SAME_ARM_TORSOS = 1.0
+_SWINGING_TORSOS, _CARRIED_SECONDS = 0.8, 0.09
 _ATTACHED_TORSOS = 0.35  # between the hand's base and the body's wrist
 _SAME_HAND_TORSOS = 0.06
 _PALM_FOREARMS, _LEAST_PALM_TORSOS = 0.4, 0.14
@@ -40,6 +41,7 @@ class _Arm:
     wrist: Floats
     hand: Hand | None = None
     misses: int = 0  # searches in a row that found nothing
+    carried: bool = False  # on from the last frame, without a look
 
     @property
     def hangs(self) -> bool:
@@ -109,6 +111,10 @@ class WithHands:
         before, seconds = self._before(arm), seconds_apart(self._stamp, frame.stamp)
         if pose.scores[wrist] < _LEAST_WRIST_SCORE or _says_nothing(arm, before, seconds):
             return arm
+        if before and _can_wait(arm, before, seconds):
+            if hand := before.hand:
+                hand = hand._replace(keypoints=hand.keypoints + arm.wrist - before.wrist)
+            return replace(arm, hand=hand, misses=before.misses, carried=True)
         if before and before.hand:
             region = before.hand.region
             moved = replace(region, centre=region.centre + arm.wrist - before.wrist)
@@ -141,6 +147,13 @@ def _says_nothing(arm: _Arm, before: _Arm | None, seconds: float) -> bool:
     moved = length(reach - (before.wrist - before.shoulder)) if before else 0
     speed, low = moved / arm.torso / max(seconds, 1e-3), reach[1] > _LOW_TORSOS * arm.torso
     return bool((arm.hangs and speed <= _SWAYING_TORSOS) or (low and speed > _FLYING_TORSOS))
+
+
+def _can_wait(arm: _Arm, before: _Arm, seconds: float) -> bool:
+    """Every other frame will do for a hand that keeps being missed, or swings with its arm."""
+    swings = length(arm.wrist - before.wrist) > _SWINGING_TORSOS * arm.torso * seconds
+    fresh = seconds < _CARRIED_SECONDS and not before.carried
+    return bool(fresh and (swings if before.hand else before.misses > 1))
 
 
 def _guessed_knuckles(pose: Pose, arm: _Arm) -> list[Floats]:

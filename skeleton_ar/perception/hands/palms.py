@@ -1,5 +1,6 @@
 """Finds and follows hands where no body is in view."""
 
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -9,6 +10,7 @@ from skeleton_ar.core.arrays import Floats, Pixels, length, unit
 from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.time.pacer import Pacer
 from skeleton_ar.perception.blazepose.detector import anchors
+from skeleton_ar.perception.blazepose.proposals import RoomWatch
 from skeleton_ar.perception.blazepose.region import Region
 from skeleton_ar.perception.blazepose.weights import PALM_DETECTOR
 from skeleton_ar.perception.hands.landmarker import Hand, HandLandmarker
@@ -17,15 +19,20 @@ from skeleton_ar.perception.litert import LiteRtNetwork
 _SIZE = 192
 _ANCHORS = anchors(_SIZE, {8: 2, 16: 6})
 _HAND_PALMS = 1.3  # from the middle of a hand's region to its edge
-_SEARCH_SECONDS = 0.4
+_SEARCH_SECONDS, _QUIET_SEARCH_SECONDS = 0.4, 2.0
 _LEAST_PRESENCE = 0.9  # with no arm to bear it out
 
 
 class LoneHands:
     def __init__(self, folder: Path, landmarker: HandLandmarker) -> None:
-        self._detector, self._landmarker = LiteRtNetwork(folder / PALM_DETECTOR), landmarker
-        self._pacer = Pacer(_SEARCH_SECONDS)
+        self._folder, self._landmarker = folder, landmarker
+        self._pacer, self._quiet_pacer = Pacer(_SEARCH_SECONDS), Pacer(_QUIET_SEARCH_SECONDS)
+        self._room = RoomWatch()
         self.hands: list[Hand | None] = [None, None]  # the left and the right
+
+    @cached_property
+    def _detector(self) -> LiteRtNetwork:
+        return LiteRtNetwork(self._folder / PALM_DETECTOR)
 
     def follow(self, frame: Frame) -> None:
         image = frame.image
@@ -34,6 +41,8 @@ class LoneHands:
         if left and right and _coincide(left, right):
             self.hands[int(left.rightness < 0.5)] = None
         if all(self.hands) or not self._pacer.admits(frame.stamp):
+            return
+        if not (self._quiet_pacer.admits(frame.stamp) | self._room.has_changed(image, [])):
             return
         for region in self._palms(image):
             taken = any(hand and hand.region.holds(region.centre) for hand in self.hands)

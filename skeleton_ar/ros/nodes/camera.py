@@ -11,12 +11,14 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from skeleton_ar.core.errors import InputError
 from skeleton_ar.core.frame import Frame
+from skeleton_ar.core.time.pacer import Pacer
 from skeleton_ar.core.time.stamps import SECOND, Stamp
 from skeleton_ar.io.codecs.camera_info import camera_info_fields
 from skeleton_ar.io.codecs.depth import in_millimetres
 from skeleton_ar.io.geometry import GeometrySettings
 from skeleton_ar.io.sources.locations import WebcamMode, source_file
 from skeleton_ar.io.sources.source import open_source
+from skeleton_ar.perception.people_finder import LEAST_POSE_SECONDS
 from skeleton_ar.ros.runtime.process import run_node
 from skeleton_ar.ros.runtime.stage_node import StageNode
 from skeleton_ar.ros.transport import messages
@@ -54,7 +56,8 @@ class CameraNode(StageNode):
         self._running.set()
         follow_control(self, self._obey)
         self._ticks = self.create_publisher(Clock, "/clock", 10) if self.settings["clock"] else None
-        self._dropped = 0
+        self._dropped, self._pacer = 0, Pacer(LEAST_POSE_SECONDS)
+        self.diagnostics.counters["skipped"] = lambda: self._pacer.skipped
         self.diagnostics.counters["dropped"] = lambda: self._dropped
         self.diagnostics.explain_silence = self._explain_silence
         self.diagnostics.is_starting = self._graph_is_loading
@@ -100,12 +103,12 @@ class CameraNode(StageNode):
                 pass
             self.done.wait(_MATCHING_SECONDS)
 
+    def _listeners(self, topic: str) -> set[str]:
+        return {each.node_name for each in self.get_subscriptions_info_by_topic(topic)}
+
     def _absent_listeners(self) -> list[str]:
         """Each node subscribes last of all, so one that listens is ready."""
-
-        def listeners(topic: str) -> set[str]:
-            return {each.node_name for each in self.get_subscriptions_info_by_topic(topic)}
-
+        listeners = self._listeners
         watching = listeners(self._raw.topic_name) | listeners(self._compressed.topic_name)
         following = listeners(self.resolve_topic_name("skeletons"))
         wanted = {"keyframe_selector"} | ({"monitor"} if self.settings["monitored"] else set())
@@ -170,12 +173,22 @@ class CameraNode(StageNode):
             else:
                 self._publish(shift + frame.origin + frame.stamp, frame)
 
+    def _has_only_our_listeners(self) -> bool:
+        """Who would skip the same frames, once those had been copied to each of them."""
+        counts = self._raw.get_subscription_count(), self._compressed.get_subscription_count()
+        return (
+            counts == (len(_IMAGE_LISTENERS), 0)
+            and self._listeners(self._raw.topic_name) == _IMAGE_LISTENERS
+        )
+
     def _publish(self, stamp: Stamp, frame: Frame) -> None:
         frame, image = self._geometry.applied(frame), frame.image
         stamp = max(stamp, 1)  # to ROS, a stamp of zero is none
         header = messages.make_header(stamp, self.settings["frame_id"])
         if self._ticks:
             self._ticks.publish(Clock(clock=header.stamp))
+        if self._has_only_our_listeners() and not self._pacer.admits(stamp):
+            return
         if frame.intrinsics:
             self._info.publish(CameraInfo(header=header, **camera_info_fields(frame.intrinsics)))
         if frame.depth and self._depth.get_subscription_count():

@@ -1,5 +1,6 @@
 """A node's process, from start to clean end."""
 
+import ctypes
 import logging
 import signal
 import sys
@@ -29,7 +30,9 @@ def run_node(create: Callable[[], StageNode]) -> None:
     cv2.setNumThreads(1)
     try:
         _start_ros()
-        _spin(node := create(), signals)
+        node = create()
+        ctypes.CDLL(None).malloc_trim(0)  # loading networks leaves much freed memory behind
+        _spin(node, signals)
         if node.failure:
             raise node.failure
         if signals and signals[0] != signal.SIGINT:  # unlike 0, this has it started again
