@@ -52,7 +52,7 @@ class Benchmark:
     def clip(self, recording: Recording, label: str) -> Clip:
         tracked, pipeline, delay = self._cache.tracked(recording), Pipeline(self._networks), None
         if events := pipeline.events(pipeline.moments(tracked.replay())):
-            (moving,) = locate_action(tracked.tracks[events[0].track], label)
+            (moving,) = locate_action(tracked.tracks[events[0].track], events[0].label)
             delay = events[0].announced / SECOND - moving.start
         return Clip(recording.path.stem, label, events, tracked.stamps[-1] / SECOND / 60, delay)
 

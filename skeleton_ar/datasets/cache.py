@@ -32,7 +32,7 @@ from skeleton_ar.system.cache import cache_folder, file_digest, is_cached, trim_
 from skeleton_ar.system.safe_writing import replacing
 
 # Raise this when a change to poses, tracks, crops or appearance makes cached ones stale.
-_CACHE_VERSION = 6
+_CACHE_VERSION = 7
 _MAX_THREADS = 8
 _ARRAYS = ("stamps", "keypoints", "scores")
 

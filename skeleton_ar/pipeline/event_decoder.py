@@ -3,7 +3,7 @@
 import itertools
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from skeleton_ar.core.placement import Whereabouts
 from skeleton_ar.core.poses import LOST_SECONDS, Skeletons
 from skeleton_ar.core.thresholds import Thresholds
 from skeleton_ar.core.time.stamps import Stamp, seconds_apart, to_stamp
-from skeleton_ar.perception.position.pointing import POINT, pointing
+from skeleton_ar.perception.position.pointing import POINT, HeldPoint
 from skeleton_ar.pipeline.announcing import Announcing
 from skeleton_ar.pipeline.fusion import Evidence, Prediction
 from skeleton_ar.pipeline.status import Status
@@ -49,6 +49,7 @@ class _Person:
     activity: _Activity | None = None
     whereabouts: Whereabouts = Whereabouts()
     people: Skeletons | None = None  # when last seen
+    point: HeldPoint = field(default_factory=HeldPoint)
 
 
 class EventDecoder:
@@ -76,6 +77,7 @@ class EventDecoder:
             },
             {event.track: event for event in self.ongoing},
             tuple(self._recent),
+            {t: p.point.pictured for t, p in self._people.items() if p.action and p.point.pictured},
         )
 
     def fuse(self, evidence: Iterable[Evidence]) -> list[Prediction]:
@@ -128,9 +130,9 @@ class EventDecoder:
             person.action = replace(
                 action, end=person.seen, score=best, box=box, whereabouts=person.whereabouts
             )
-            if score >= self.thresholds.start_score:  # and not as the arm sinks
+            if score >= self.thresholds.start_score:
                 direction = self._direction(person, action.track, action.label)
-                person.action = replace(person.action, direction=direction or action.direction)
+                person.action = replace(person.action, direction=direction)
         elif _lasted(action.end, person.seen, self.thresholds.release_seconds):
             person.action, person.free_since = None, action.end
             return [replace(action, closed=person.seen, reason="finished")]
@@ -148,6 +150,7 @@ class EventDecoder:
         confirmed = _lasted(person.candidate_since, person.seen, thresholds.confirm_seconds)
         if person.action or not candidate or not confirmed:
             return []
+        person.point = HeldPoint()
         person.action = Event(
             id=next(self._ids),
             track=prediction.track,
@@ -211,8 +214,8 @@ class EventDecoder:
     def _direction(self, person: _Person, track: int, label: str) -> tuple[float, ...] | None:
         if label != POINT or not person.people:
             return None
-        found = pointing(person.people, track, self.mounting)
-        return None if found is None else tuple(found.tolist())
+        person.point.follow(person.people, track, self.mounting)
+        return person.point.direction
 
     def _start_score(self, label: str) -> float:
         return self.announcing.start_scores.get(label, self.thresholds.start_score)

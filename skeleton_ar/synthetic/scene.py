@@ -25,7 +25,12 @@ FPS = 15
 _WIDTH, _HEIGHT, _HORIZON = 640, 480, 370
 _TORSO_PIXELS, _SHOULDER_HEIGHT = 112, 140
 _PAUSE_FRAMES = 17
-_SAMPLE_SEED = 9  # one whose gestures are broad and easy to see
+# For each gesture, the seed of a style that is short and easy to see.
+_CLEAR_STYLES = {
+    **{"wave": 4, "stop": 47, "come": 15, "point": 12, "raise_hand": 50, "thumbs_up": 7},
+    **{"shrug": 6, "swipe_left": 4, "clap": 0, "swipe_right": 0, "throw": 2},
+}
+SAMPLE_GESTURES = "wave", "stop", "come", "point", "raise_hand", "thumbs_up", "shrug"
 
 
 @dataclass(frozen=True)
@@ -36,12 +41,15 @@ class Performer:
     segments: list[Segment]
 
     @classmethod
-    def doing(cls, labels: Sequence[str], *, x: float = _WIDTH / 2, seed: int = 0) -> Performer:
-        """The named gestures in turn, with a pause around each."""
+    def doing(
+        cls, labels: Sequence[str], *, x: float = _WIDTH / 2, seed: int | None = None
+    ) -> Performer:
+        """The named gestures in turn, with a pause around each. A seed varies their styles."""
         rng, figure = np.random.default_rng(seed), Figure()
         points, segments = figure.perform(Movement(LimbPath(), LimbPath()), np.zeros(1)), []
         for label in labels:
-            movement = GESTURES[label](rng)
+            style = np.random.default_rng(_CLEAR_STYLES[label]) if seed is None else rng
+            movement = GESTURES[label](style)
             performed = figure.perform(movement, np.arange(0, movement.seconds, 1 / FPS))
             pause = np.linspace(points[-1], performed[0], _PAUSE_FRAMES)
             start = (len(points) + len(pause)) / FPS
@@ -74,8 +82,8 @@ def empty_room() -> Pixels:
 
 
 def sample_video() -> Path:
-    """Draw the five gestures into a file, which then plays like any other."""
-    path = cache_folder("sample") / f"sample-{_SAMPLE_SEED}.mp4"
+    """Draw some gestures into a file, which then plays like any other."""
+    path = cache_folder("sample") / f"{'-'.join(SAMPLE_GESTURES)}.mp4"
     if not path.exists():
-        write_video(path, draw_scene([Performer.doing(list(GESTURES), seed=_SAMPLE_SEED)]))
+        write_video(path, draw_scene([Performer.doing(SAMPLE_GESTURES)]))
     return path

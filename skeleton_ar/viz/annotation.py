@@ -9,7 +9,7 @@ from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.event import Event
 from skeleton_ar.core.joints import MIN_JOINT_SCORE, bounding_box
 from skeleton_ar.core.poses import Skeletons
-from skeleton_ar.perception.position.pointing import pointing_in_picture
+from skeleton_ar.perception.position.pointing import PicturedPoint
 
 _COLOURS = ((255, 196, 0), (0, 214, 170), (255, 110, 150), (120, 190, 255))
 _INK = (25, 25, 25)
@@ -20,7 +20,7 @@ def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event] | Non
     """Without `ongoing` there is no text, which suits a picture that is to be mirrored."""
     canvas = image.copy()
     actions = {event.track: event for event in ongoing or ()}
-    unit, fingers = max(round(min(canvas.shape[:2]) / 240), 1), skeletons.layout.find("hands")
+    unit, fingers = _line_width(canvas), skeletons.layout.find("hands")
     people = zip(skeletons.tracks.tolist(), skeletons.keypoints, skeletons.scores, strict=True)
     for track, keypoints, scores in people:
         colour = colour_of(track)
@@ -31,11 +31,9 @@ def annotate(image: Pixels, skeletons: Skeletons, ongoing: Iterable[Event] | Non
             cv2.line(canvas, points[start], points[end], colour, width, cv2.LINE_AA)
         for joint in np.flatnonzero(visible):
             cv2.circle(canvas, points[joint], unit, (255, 255, 255), -1, cv2.LINE_AA)
-        caption = caption_of(track, action := actions.get(track))
+        caption = caption_of(track, actions.get(track))
         if placement := skeletons.placements.get(track):
-            caption += f", {np.linalg.norm(placement.position):.1f} m"
-        if action and action.direction:
-            _arrow(canvas, skeletons, track, keypoints, unit)
+            caption += f" at {np.linalg.norm(placement.position):.1f} m"
         if ongoing is not None:
             _caption(canvas, caption, bounding_box(keypoints, scores), colour, unit)
     return canvas
@@ -62,12 +60,17 @@ def with_cue(image: Pixels, text: str, recording: bool) -> Pixels:
     return canvas
 
 
-def _arrow(canvas: Pixels, people: Skeletons, track: int, keypoints: Floats, unit: int) -> None:
-    side, across, _ = pointing_in_picture(people, track)
+def draw_arrow(canvas: Pixels, people: Skeletons, track: int, point: PicturedPoint) -> None:
+    (side, across, _), unit = point, _line_width(canvas)
+    keypoints = people.keypoints[people.tracks.tolist().index(track)]
     wrist, torso = keypoints[people.layout.find("wrists")[side]], people.layout.scale(keypoints)
     tail, tip = ((wrist + each * torso * across).round().astype(int).tolist() for each in (0.4, 1))
     for colour, width in ((_INK, 3 * unit), (colour_of(track), 3 * unit - 2)):
         cv2.arrowedLine(canvas, tail, tip, colour, width, cv2.LINE_AA, tipLength=0.3)
+
+
+def _line_width(canvas: Pixels) -> int:
+    return max(round(min(canvas.shape[:2]) / 240), 1)
 
 
 def _caption(canvas: Pixels, text: str, box: Floats, colour: tuple[int, ...], unit: int) -> None:

@@ -1,5 +1,7 @@
 """The annotated picture: people, what the model makes of them, and what it has announced."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Mapping
 
@@ -10,7 +12,7 @@ from skeleton_ar.core.poses import Skeletons
 from skeleton_ar.core.time.stamps import Stamp, seconds_apart
 from skeleton_ar.pipeline.status import Status
 from skeleton_ar.viz.advice import advice
-from skeleton_ar.viz.annotation import annotate, colour_of
+from skeleton_ar.viz.annotation import annotate, colour_of, draw_arrow
 
 _ROWS, _MAX_BARS, _MAX_LETTERS = 28, 12, 14  # the picture is so many rows of text high
 _LEAST_ROW_PIXELS = 11
@@ -32,17 +34,22 @@ class Dashboard:
         if (now := advice(image, people)) != self._advice[0]:
             self._advice = now, people.stamp
         sheet = _Sheet(canvas := annotate(image, people, status.ongoing.values()))
-        if sheet.row < _LEAST_ROW_PIXELS:
-            return canvas
+        if sheet.row >= _LEAST_ROW_PIXELS:
+            self._draw_panels(sheet, people, status)
+        for track in status.points.keys() & people.tracks.tolist():
+            draw_arrow(canvas, people, track, status.points[track])
+        return canvas
+
+    def _draw_panels(self, sheet: _Sheet, people: Skeletons, status: Status) -> None:
         _draw_bars(sheet, status)
         lines = [f"{self._rate():.0f} fps"]
         for event in reversed(status.recent):
             age = seconds_apart(event.announced, people.stamp)
             lines.append(f"{event.track}: {_shortened(event.label)}, {age:.0f} s ago")
         sheet.lines_at_the_right(lines)
-        if now and seconds_apart(self._advice[1], people.stamp) >= _ADVICE_SECONDS:
-            sheet.warning(now)
-        return canvas
+        text, since = self._advice
+        if text and seconds_apart(since, people.stamp) >= _ADVICE_SECONDS:
+            sheet.warning(text)
 
     def _rate(self) -> float:
         """Of the frames that were looked at."""

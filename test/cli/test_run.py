@@ -12,7 +12,7 @@ from skeleton_ar.io.recording import Recording
 from skeleton_ar.io.sources.video import read_video
 from skeleton_ar.io.video_writer import write_video
 from skeleton_ar.synthetic.figure import Figure
-from skeleton_ar.synthetic.gestures import GESTURES
+from skeleton_ar.synthetic.scene import SAMPLE_GESTURES
 from support.processes import read_until, started
 
 pytestmark = pytest.mark.timeout(180)
@@ -23,7 +23,7 @@ def test_without_a_source_the_drawn_sample_is_recognised_and_saved(tmp_path):
         printed, log = run.communicate()
     assert run.returncode == 0, log
     events = [json.loads(line) for line in printed.splitlines()]
-    assert [event["label"] for event in events] == list(GESTURES)
+    assert [event["label"] for event in events] == list(SAMPLE_GESTURES)
     assert events[0]["start"] == pytest.approx(1.2, abs=1)
     assert "drawn figure" in log
     assert "webcam" in log

@@ -31,3 +31,11 @@ def test_only_a_point_has_a_direction(label):
     sure = Prediction(1, np.zeros(4), np.array([0, 1.0]))
     (event,) = decoder.update(0, [sure], pointer((1, 0)))
     assert event.direction == (pytest.approx((1, 0, 0), abs=0.1) if label == "point" else None)
+
+
+def test_a_point_keeps_its_direction_as_the_arm_sinks():
+    decoder = EventDecoder(("background", "point"), Thresholds(confirm_seconds=0))
+    sure = Prediction(1, np.zeros(4), np.array([0, 1.0]))
+    for tenth, angle in enumerate(np.radians([-30, 0, 0, 0, 5, 25, 50])):
+        decoder.update(tenth * 10**8, [sure], pointer((np.cos(angle), np.sin(angle))))
+    assert decoder.finish()[0].direction == pytest.approx((1, 0, 0), abs=0.05)

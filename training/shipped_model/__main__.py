@@ -37,11 +37,13 @@ from training.shipped_model.filming import filmed
 from training.shipped_model.recorded import recorded_movements
 
 _ARMS = [COCO.names[joint] for joint in COCO.find("shoulders", "elbows", "wrists")]
-# Chosen on the training people of `commands` and BIISC, whom no weight has seen.
+# Chosen on the training people of `commands` and BIISC, whom no weight has seen, and on
+# the videos of one more person of UTD-MHAD.
+_HELD_OUT = "7"
 _THRESHOLDS = asdict(
-    Thresholds(video_weight=0.4, start_score=0.85, confirm_seconds=0, late_seconds=0)
+    Thresholds(video_weight=0.4, start_score=0.75, confirm_seconds=0.1, late_seconds=0)
 )
-_WAVE_LOGITS = 1.3
+_WAVE_LOGITS = 1.0
 CONFIG = configured(
     {
         "model.joints": ("nose", *_ARMS),  # what a desk webcam sees
@@ -51,7 +53,7 @@ CONFIG = configured(
         "model.action.pathways": PATHWAYS,
         "model.thresholds": _THRESHOLDS,
         "selector": {"iterations": 14000, "batch": 32},
-        "action.iterations": 1700,
+        "action.iterations": 1200,
         # The takes come with their own weights and background.
         "sampling": {"balance_labels": False, "distractor_weight": 0},
         "augmentation": {
@@ -95,7 +97,7 @@ def gather_takes(data: Path) -> list[Take]:
         (0.4, background),
     )
     weighted = (replace(t, weight=share / len(takes)) for share, takes in shares for t in takes)
-    return list(map(_from_the_release, weighted))
+    return [_from_the_release(take) for take in weighted if take.subject != _HELD_OUT]
 
 
 def _from_the_release(take: Take) -> Take:

@@ -22,7 +22,7 @@ _LEAST_WRIST_SCORE = 0.1
 _HANGING_TORSOS, _SWAYING_TORSOS = 0.8, 1.0
 _LOW_TORSOS, _FLYING_TORSOS = 0.5, 1.8
 _SAME_ARM_TORSOS = 1.0
-_SWINGING_TORSOS, _CARRIED_SECONDS = 0.8, 0.09
+_CARRIED_SECONDS = 0.09
 _ATTACHED_TORSOS = 0.35  # between the hand's base and the body's wrist
 _SAME_HAND_TORSOS = 0.06
 _PALM_FOREARMS, _LEAST_PALM_TORSOS = 0.4, 0.14
@@ -150,8 +150,8 @@ def _says_nothing(arm: _Arm, before: _Arm | None, seconds: float) -> bool:
 
 
 def _can_wait(arm: _Arm, before: _Arm, seconds: float) -> bool:
-    """Every other frame will do for a hand that keeps being missed, or swings with its arm."""
-    swings = length(arm.wrist - before.wrist) > _SWINGING_TORSOS * arm.torso * seconds
+    """Every other frame will do for a hand that keeps being missed, or is blurred by its speed."""
+    swings = length(arm.wrist - before.wrist) > _FLYING_TORSOS * arm.torso * seconds
     fresh = seconds < _CARRIED_SECONDS and not before.carried
     return bool(fresh and (swings if before.hand else before.misses > 1))
 

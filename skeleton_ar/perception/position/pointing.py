@@ -16,6 +16,7 @@ _ARM_TORSOS, _HANGING = (0.85, 1.15), np.array([0, 1.0])
 _BENT = 0.6  # the difference of upper arm and forearm, in arm lengths
 _FINGER_TORSOS = 0.31  # from the wrist to the tip of an outstretched index finger
 _SIDEWAYS = 0.96  # of its length, from which on an arm isn't taken to be foreshortened
+_STEADY_COSINE = np.cos(np.radians(6))
 
 
 def pointing(people: Skeletons, track: int, mounting: Mounting) -> Floats | None:
@@ -58,6 +59,23 @@ def pointing_in_picture(people: Skeletons, track: int) -> PicturedPoint:
     else:
         across = 2 * forearm
     return PicturedPoint(side, across / max(float(length(across)), _SIDEWAYS), straight)
+
+
+class HeldPoint:
+    """Where an arm last stayed, and so not where it passes as it sinks."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Floats, PicturedPoint] | None = None
+        self.direction: tuple[float, ...] | None = None
+        self.pictured: PicturedPoint | None = None
+
+    def follow(self, people: Skeletons, track: int, mounting: Mounting) -> None:
+        if (direction := pointing(people, track, mounting)) is None:
+            return
+        now = direction, pointing_in_picture(people, track)
+        (before, pictured), self._last = self._last or now, now
+        if before @ direction > _STEADY_COSINE:
+            self.direction, self.pictured = tuple(before.tolist()), pictured
 
 
 def _from_the_side(direction: Floats, ray: Floats) -> Floats:

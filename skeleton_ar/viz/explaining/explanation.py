@@ -9,6 +9,7 @@ import numpy as np
 from skeleton_ar.core.arrays import Floats, Pixels
 from skeleton_ar.core.keyframes import Keyframes
 from skeleton_ar.core.poses import PoseSequence
+from skeleton_ar.datasets.take import locate_action
 from skeleton_ar.datasets.tracked_recording import TrackedRecording
 from skeleton_ar.features.motion import TICK_SECONDS
 from skeleton_ar.models.folder import ModelFolder
@@ -20,6 +21,7 @@ from skeleton_ar.system.torch_on_demand import has_torch
 from skeleton_ar.viz.explaining.moments import Pick, picks
 
 _MATCHED_SECONDS = -8.0, 1.0  # around the moment
+_TELLING_SCORE = 0.05
 
 
 class Nearest(NamedTuple):
@@ -44,7 +46,12 @@ def explain(
 ) -> Iterator[Explanation]:
     manifest, networks = model.manifest, Networks.open(model, device)
     moments = list(Pipeline(networks).moments(tracked.replay()))
-    chosen = picks(moments, Pipeline(networks).events(moments), manifest, at)
+    chosen = picks(moments, events := Pipeline(networks).events(moments), manifest, at)
+    if at is None and not events and chosen[0].score < _TELLING_SCORE:
+        # Where nothing comes near, the nearest moment is chance, so the movement itself is shown.
+        (movement,) = locate_action(tracked.tracks[chosen[0].course.track], "any")
+        at = min(movement.end, movement.start + manifest.window.seconds)
+        chosen = picks(moments, events, manifest, at)
     wanted, pipeline = {(p.stamp, p.course.track): p for p in chosen}, Pipeline(networks)
     for stamp, people in pipeline.moments(tracked.replay()):
         for keyframes in (each.keyframes for each in people):

@@ -37,9 +37,12 @@ class Pick:
     def stamp(self) -> Stamp:
         return int(self.course.stamps[self.moment])
 
+    @property
+    def score(self) -> float:
+        return float(self.course.probabilities[self.moment, self.label])
+
     def verdict(self, manifest: Manifest) -> str:
-        name, needs = manifest.labels[self.label], manifest.thresholds
-        score = self.course.probabilities[self.moment, self.label]
+        name, needs, score = manifest.labels[self.label], manifest.thresholds, self.score
         if self.event:
             return f"{name} ({score:.0%}) was announced at {self.event.announced / SECOND:.1f} s"
         if score < needs.start_score:
