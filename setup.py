@@ -53,7 +53,7 @@ setup(
         "test": [
             "pytest",
             "pytest-timeout",
-            "pytest-xdist",
+            "pytest-xdist>=3.7",
             "hypothesis",
             "tensorboard",
             "lxml",

@@ -80,7 +80,7 @@ class JointLayout:
         odd = sorted(set(given.without_hands.names) ^ set(self.without_hands.names))
         if odd or given.dimensions != self.dimensions:
             detail = f"; they differ in {', '.join(odd[:5])}" if odd else ""
-            raise InputError(f"has {given}, but {who} {self}{detail}")
+            raise InputError(f"has {given.without_hands}, but {who} {self.without_hands}{detail}")
 
     def visible_bones(self, scores: Floats) -> list[list[int]]:
         bones = (self.find(*bone) for bone in self.bones)

@@ -27,8 +27,8 @@ _TORSO_PIXELS, _SHOULDER_HEIGHT = 112, 140
 _PAUSE_FRAMES = 17
 # For each gesture, the seed of a style that is short and easy to see.
 _CLEAR_STYLES = {
-    **{"wave": 4, "stop": 47, "come": 15, "point": 12, "raise_hand": 50, "thumbs_up": 7},
-    **{"shrug": 6, "swipe_left": 4, "clap": 0, "swipe_right": 0, "throw": 2},
+    **{"wave": 4, "stop": 1, "come": 15, "point": 12, "raise_hand": 50, "thumbs_up": 7},
+    **{"shrug": 6, "swipe_left": 8, "clap": 0, "swipe_right": 0, "throw": 2},
 }
 SAMPLE_GESTURES = "wave", "stop", "come", "point", "raise_hand", "thumbs_up", "shrug"
 

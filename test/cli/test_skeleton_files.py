@@ -24,7 +24,7 @@ def timed_table(path, seeds):
 def test_a_timed_table_of_skeleton_files_trains_both_ways_to_run(command, swipe_and_wave, tmp_path):
     model, new = tmp_path / "model", tmp_path / "9.npz"
     command("train", timed_table(tmp_path / "train.csv", range(4)), "-o", model, "--effort", "0.4")
-    assert ModelFolder.open(model).manifest.parts == ["selector", "segmenter", "examples"]
+    assert ModelFolder.open(model).manifest.parts == ["selector", "segmenter", "steps", "examples"]
     test = timed_table(tmp_path / "test.csv", [9])
     for mode in ("online", "offline"):
         command("evaluate", test, "--model", model, "--mode", mode, "--min", "f1@50=100")
@@ -68,7 +68,7 @@ def test_a_full_disk_ends_training_and_leaves_the_earlier_model_whole(tmp_path, 
         (["segment", "0.npz", "--steps", "3"], "goes with --discover"),
         (["train", "t.csv", "-o", "m", "--arch", "bccn"], "has no videos"),
         (["pretrain", "0.npz", "-o", "m"], "no pictures"),
-        (["explain", "0.npz", "-o", "m.png"], "no pictures"),
+        (["explain", "0.npz", "-o", "m.png"], "has 9 joints in 3D"),
     ],
 )
 def test_what_a_skeleton_file_cannot_do_is_refused(

@@ -1,3 +1,4 @@
+from pathlib import Path
 import json
 from dataclasses import replace
 
@@ -57,5 +58,6 @@ def test_a_model_of_videos_with_hands_is_given_them(command, clips, tmp_path):
     command("train", clips / "test", "-o", model := tmp_path / "model", *options)
     folder = ModelFolder.open(model)
     assert (folder.manifest.layout, folder.suited(PoseSettings()).hands) == (COCO_HANDS, True)
-    assert not ModelFolder.open().suited(PoseSettings()).hands
+    handless = ModelFolder.open(Path(__file__).parents[1] / "models/format_1")
+    assert not handless.suited(PoseSettings()).hands
     command("recognize", clips / "test/hello/3.mp4", "--model", model)

@@ -11,20 +11,25 @@ from skeleton_ar.datasets.demonstration import movement
 from skeleton_ar.datasets.tracked_recording import TrackedRecording
 from skeleton_ar.io.skeleton_file import read_skeleton_file
 from skeleton_ar.models.folder import ModelFolder
-from skeleton_ar.models.networks import load_segmenter
+from skeleton_ar.models.inference import in_training
+from skeleton_ar.models.networks import load_action, load_segmenter, load_selector
 from skeleton_ar.models.runners import Networks
 from skeleton_ar.pipeline.pipeline import Pipeline
 from support.extensions.torso import TORSO
 from support.people import gesture_take, with_fingers
-from support.skeleton_files import save_performance
 
 
 def stored(name):
     return ModelFolder.open(Path(__file__).with_name(name))
 
 
-def evidence(model, sightings):
-    _, (seen,) = list(Pipeline(Networks.open(model)).moments(sightings))[20]
+def uncompiled(model):
+    """Compiling takes seconds, and is the same for every format."""
+    return in_training(model.manifest, load_selector(model), load_action(model), "cpu")
+
+
+def evidence(model, sightings, networks_of=uncompiled):
+    _, (seen,) = list(Pipeline(networks_of(model)).moments(sightings))[20]
     return seen
 
 
@@ -35,7 +40,7 @@ def striped():
 
 
 def test_a_model_of_format_1_gives_the_logits_that_its_release_gave():
-    seen = evidence(model := stored("format_1"), striped())
+    seen = evidence(model := stored("format_1"), striped(), Networks.open)
     assert seen.keyframes.logits == pytest.approx([0.273707, -0.015427, -0.152062], abs=1e-5)
     assert seen.video_logits == pytest.approx([0.081964, -0.398419, -0.259799], abs=1e-5)
     assert model.manifest.thresholds.late_seconds == 0
@@ -64,14 +69,13 @@ def test_a_model_of_format_4_gives_the_logits_that_its_release_gave():
 
 @pytest.mark.parametrize("known", [False, True])
 def test_a_model_of_mere_points_keeps_its_logits_once_their_layout_is_known(
-    known, tmp_path, monkeypatch
+    known, monkeypatch
 ):
     if known:
         monkeypatch.setattr(
             "skeleton_ar.core.layouts._known", lambda: {frozenset(TORSO.names): TORSO}
         )
-    save_performance(tmp_path / "wave.npz", ["wave"])
-    poses = read_skeleton_file(tmp_path / "wave.npz")
+    poses = read_skeleton_file(Path(__file__).with_name("format_3_points_wave.npz"))
     assert poses.layout.has_body is known
     seen = evidence(stored("format_3_points"), TrackedRecording.from_poses(poses).replay())
     assert seen.keyframes.logits == pytest.approx([-0.045025, 0.225782, -0.524461], abs=1e-5)

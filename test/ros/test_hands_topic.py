@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from sensor_msgs.msg import PointCloud2
 
@@ -9,6 +11,7 @@ from skeleton_ar.models.manifest import Manifest, SelectorSpec
 from skeleton_ar.models.networks import build_selector
 
 pytestmark = pytest.mark.timeout(120)
+HANDLESS = Path(__file__).parents[1] / "models/format_1"
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +27,7 @@ def model(tmp_path_factory):
 @pytest.mark.parametrize("published", [True, False])
 def test_a_model_with_hands_runs_with_them_or_without(observer, start, waving, model, published):
     observer.listen(PointCloud2, "hands")
-    start("keypoints", *(model if published else ()))
+    start("keypoints", *(model if published else ("-p", f"model:={HANDLESS}")))
     for name in (stages := ("keyframe_selector", "action")):
         start(name, *model)
     observer.wait_for_nodes("keypoints", *stages)

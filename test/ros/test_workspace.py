@@ -116,4 +116,4 @@ def test_the_optional_topics_have_real_messages(waving, looping, tmp_path):
     assert heard["box"] == pytest.approx([320, 250, 330], abs=40)
     assert heard["scores"] == sorted(heard["scores"], reverse=True)
     assert sum(heard["scores"]) == pytest.approx(1)
-    assert heard["labels"][::5] == [[0, "background"], [5, "wave"]]
+    assert heard["labels"][::11] == [[0, "background"], [11, "wave"]]

@@ -7,12 +7,12 @@ from skeleton_ar.core.time.stamps import SECOND, to_stamp
 from skeleton_ar.datasets.take import Take
 from skeleton_ar.perception.estimator import Pose
 from skeleton_ar.synthetic.figure import Figure
-from skeleton_ar.synthetic.gestures import GESTURES
+from support.takes import MOVES
 
 
 def gesture_take(label="swipe_left", *, subject="", fps=15, segments=()):
     """The drawn figure's true joints, with a second of rest on each side of the gesture."""
-    movement = GESTURES[label](np.random.default_rng(0))
+    movement = MOVES[label](np.random.default_rng(0))
     times = np.arange(0, movement.seconds + 2, 1 / fps)
     keypoints = Figure().perform(movement, times - 1)[:, :17, :2] * 100 + 300
     crops = np.zeros((len(times), 96, 96, 4), np.uint8)

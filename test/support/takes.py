@@ -7,7 +7,8 @@ from skeleton_ar.core.segment import Segment
 from skeleton_ar.core.time.stamps import SECOND
 from skeleton_ar.io.skeleton_file import write_skeleton_file
 from skeleton_ar.synthetic.figure import Figure
-from skeleton_ar.synthetic.gestures import GESTURES
+from skeleton_ar.synthetic.gestures import GESTURES, sign
+from skeleton_ar.synthetic.hand import HandPose
 from skeleton_ar.synthetic.limb_path import HANGING, LimbPath
 from skeleton_ar.synthetic.movement import Movement
 
@@ -17,12 +18,18 @@ def point(rng, seconds=1.8, returns=True):
     return Movement(path.to(HANGING, 0.6) if returns else path, LimbPath())
 
 
+def wave(rng):
+    """From one elbow, so that it shows without fingers."""
+    place, swing = rng.normal((0.6, -0.35, 0.3), 0.06), (rng.uniform(0.15, 0.25), 0.05, 0)
+    return sign(rng, HANGING, place, HandPose(), swing=swing, hertz=rng.uniform(1.6, 2.2))
+
+
 def cheer(rng):
     path = LimbPath().to((0.5, 0, 0.4), 0.3).to(rng.normal((0.9, -0.8, 0.1), 0.05), 0.3)
     return Movement(path.hold(0.3).to((0.5, 0, 0.4), 0.3).to(HANGING, 0.3), path)
 
 
-MOVES = GESTURES | {"point": point, "cheer": cheer}
+MOVES = GESTURES | {"wave": wave, "point": point, "cheer": cheer}
 
 
 def performed(*moves, **options):

@@ -81,7 +81,7 @@ class RoomWatch:
     def has_changed(self, image: Pixels, known: list[Pose]) -> bool:
         cell = max(max(image.shape[:2]) / _MOTION_CELLS, 1)
         cells = _coarse(image, cell)
-        if self._cells is not None:
+        if self._cells is not None and self._cells.shape == cells.shape:
             moved = cv2.absdiff(self._cells, cells) > _MOTION_LEVELS
             _blank_out(moved, self._known + known, cell)
             if moved.sum() < _LEAST_BLOB_CELLS:

@@ -67,7 +67,8 @@ class WithHands:
 
     def reset(self) -> None:
         self._body.reset()
-        self._arms, self._lone.hands, self._body_seen = [], [None, None], None
+        self._lone.reset()
+        self._arms, self._body_seen = [], None
 
     def estimate(self, frame: Frame) -> list[Pose]:
         poses = self._body.estimate(frame)

@@ -26,6 +26,9 @@ _LEAST_PRESENCE = 0.9  # with no arm to bear it out
 class LoneHands:
     def __init__(self, folder: Path, landmarker: HandLandmarker) -> None:
         self._folder, self._landmarker = folder, landmarker
+        self.reset()
+
+    def reset(self) -> None:
         self._pacer, self._quiet_pacer = Pacer(_SEARCH_SECONDS), Pacer(_QUIET_SEARCH_SECONDS)
         self._room = RoomWatch()
         self.hands: list[Hand | None] = [None, None]  # the left and the right
