@@ -59,9 +59,10 @@ def ready(given: argparse.Namespace) -> None:
 
 def live(given: argparse.Namespace) -> None:
     for name, change in (("busy 30", np.asarray), ("empty 30", videos.empty_room)):
-        video, seconds = videos.busy(given.data, name, change, fps=30), videos.BUSY_SECONDS - 2
+        video, seconds = videos.busy(given.data, name, change, fps=30), videos.BUSY_SECONDS - 5
         with tempfile.TemporaryDirectory() as folder:
             with playing(video, "--output-bag", f"{folder}/run", *_ON_THE_CPU) as graph:
+                time.sleep(3)  # until the room has been searched once
                 before = graph.cpu_seconds()
                 time.sleep(seconds)
                 after, megabytes = graph.cpu_seconds(), graph.megabytes()

@@ -6,6 +6,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
 
 from skeleton_ar.core.arrays import Pixels
 from skeleton_ar.core.errors import InputError
@@ -40,12 +41,15 @@ class Pictures:
 
     def __iter__(self) -> Iterator[tuple[float, Pixels]]:
         matrix, aspect = None, self._stream.sample_aspect_ratio or 1
+        reformatter = VideoReformatter()
         for seconds, picture in self._timed():
             if matrix is None:
                 stated = picture.side_data.get("DISPLAYMATRIX")
                 matrix = np.frombuffer(bytes(stated), np.int32) if stated else np.eye(3).ravel()
             check_size(width := round(picture.width * aspect), picture.height)
-            yield seconds, _displayed(picture.to_ndarray(width=width, format="rgb24"), matrix)
+            # More threads take three times the CPU.
+            rgb = reformatter.reformat(picture, width=width, format="rgb24", threads=1)
+            yield seconds, _displayed(rgb.to_ndarray(), matrix)
 
     def _timed(self) -> Iterator[tuple[float, av.VideoFrame]]:
         """Decoding times count where presentation times are missing, or plainly shuffled."""
