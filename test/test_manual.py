@@ -14,7 +14,7 @@ from skeleton_ar.ros.parameters import PARAMETERS, THRESHOLDS
 from support import manual
 from support.manual import ROOT, differences, first_column, section, spans, tables
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 

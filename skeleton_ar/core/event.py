@@ -27,7 +27,7 @@ class Event:
     closed: Stamp | None = None  # the frame that showed it to be over
     reason: EndReason | None = None
     whereabouts: Whereabouts = Whereabouts()  # when last seen acting
-    direction: tuple[float, ...] | None = None  # of a point, when it was last sure
+    direction: tuple[float, ...] | None = None  # of a point, where it was last held
 
     @property
     def ended(self) -> bool:

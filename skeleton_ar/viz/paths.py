@@ -12,6 +12,7 @@ from skeleton_ar.steps.plans.geometry import Geometry, HandPath
 from skeleton_ar.steps.plans.plan import Plan
 from skeleton_ar.viz.palette import label_colours
 
+_MOST_SHADED = 20  # the spreads of more paths would hide them all
 _MARKS = {"starts": "o", "closes": "X", "opens": "^"}
 _LEGEND_COLUMNS = 4
 
@@ -29,7 +30,7 @@ def draw_paths(plan: Plan, geometry: Geometry) -> Figure:
     figure = Figure(figsize=(6 * len(views) + 1, 5 + legend), layout="constrained")
     for axes, view in zip(figure.subplots(1, len(views), squeeze=False)[0], views, strict=True):
         for label, path in paths:
-            _draw_path(axes, path, view, colours[label])
+            _draw_path(axes, path, view, colours[label], shaded=len(paths) <= _MOST_SHADED)
         across, up = (f"{'xyz'[axis]} ({geometry.unit})" for axis in view)
         axes.set(xlabel=across, ylabel=up)
         axes.set_aspect("equal", "datalim")
@@ -49,9 +50,11 @@ def draw_paths(plan: Plan, geometry: Geometry) -> Figure:
     return figure
 
 
-def _draw_path(axes: Axes, path: HandPath, view: tuple[int, int], colour: str) -> None:
+def _draw_path(
+    axes: Axes, path: HandPath, view: tuple[int, int], colour: str, *, shaded: bool
+) -> None:
     points = path.points[:, view]
-    for point, spread in zip(points.tolist(), path.spreads.tolist(), strict=True):
+    for point, spread in zip(points.tolist(), path.spreads.tolist(), strict=True) if shaded else ():
         axes.add_patch(Circle(point, spread, color=colour, alpha=0.05, linewidth=0))
     axes.plot(*points.T, color=colour, linewidth=2)
     for mark, second in zip(_MARKS.values(), (0, path.closes, path.opens), strict=True):

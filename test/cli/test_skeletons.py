@@ -1,6 +1,6 @@
-from pathlib import Path
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 

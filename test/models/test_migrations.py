@@ -68,9 +68,7 @@ def test_a_model_of_format_4_gives_the_logits_that_its_release_gave():
 
 
 @pytest.mark.parametrize("known", [False, True])
-def test_a_model_of_mere_points_keeps_its_logits_once_their_layout_is_known(
-    known, monkeypatch
-):
+def test_a_model_of_mere_points_keeps_its_logits_once_their_layout_is_known(known, monkeypatch):
     if known:
         monkeypatch.setattr(
             "skeleton_ar.core.layouts._known", lambda: {frozenset(TORSO.names): TORSO}

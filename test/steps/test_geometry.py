@@ -1,5 +1,6 @@
 """Drawn pick-and-place demonstrations with exact depth, from their bags to a plan's paths."""
 
+from collections import defaultdict
 from xml.etree.ElementTree import parse
 
 import numpy as np
@@ -9,9 +10,11 @@ import yaml
 from skeleton_ar.cli.main import main
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.segment import Segment
+from skeleton_ar.datasets.dataset import Dataset
 from skeleton_ar.datasets.hand_tracks import HandTracks
 from skeleton_ar.io.bags.bag import Bag
-from skeleton_ar.steps.plans.geometry import Geometry
+from skeleton_ar.io.skeleton_file import read_skeleton_file
+from skeleton_ar.steps.plans.geometry import SIDES, Geometry
 from skeleton_ar.steps.plans.plan import Plan
 from skeleton_ar.synthetic.handling import pick_and_place
 from skeleton_ar.synthetic.room import film_in_depth, in_space
@@ -123,3 +126,20 @@ def test_a_plan_needs_no_recordings_but_paths_do(tmp_path, caplog):
     assert "unit" not in yaml.safe_load(exported(table, "plan", "plan.yaml").read_text())
     assert "No paths come from gone" in caplog.text
     assert main(["export", str(table), "--to", "paths", "-o", str(tmp_path / "paths")]) == 2
+
+
+def test_real_peoples_paths_lie_where_their_wrists_were(data, tmp_path):
+    table = data / "uw-iom/train.csv"
+    assert main(["export", str(table), "--to", "plan", "-o", str(tmp_path / "plan.yaml")]) == 0
+    planned, seen = defaultdict(list), defaultdict(list)
+    for entry in yaml.safe_load((tmp_path / "plan.yaml").read_text())["steps"]:
+        for step in entry.get("loop", [entry]):
+            planned[step["step"]] += [step[side]["path"] for side in SIDES if side in step]
+    for example in Dataset.read(table).examples:
+        poses = read_skeleton_file(example.recording.path)
+        wrists = poses.keypoints[:, ["wrist" in name for name in poses.layout.names]]
+        for step in example.segments:
+            during = (step.start <= poses.times) & (poses.times < step.end)
+            seen[step.label].append(wrists[during].mean(axis=(0, 1)))
+    errors = [np.mean(planned[n], axis=(0, 1)) - np.mean(seen[n], axis=0) for n in seen]
+    assert np.median(np.linalg.norm(errors, axis=1)) < 0.1

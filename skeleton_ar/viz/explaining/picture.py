@@ -65,7 +65,7 @@ def _draw_panel(panel: SubFigure, explanation: Explanation, manifest: Manifest) 
 
 def _about(nearest: Nearest) -> str:
     veto = ", but it is nearer to what the action is not" * nearest.vetoed
-    return f"The nearest example. Its difference is {nearest.cost:.1f} times the most that is allowed{veto}"
+    return f"The nearest example, {nearest.cost:.1f} times as far off as is allowed{veto}"
 
 
 def _draw_rivals(axes: Axes, pick: Pick, manifest: Manifest) -> None:
