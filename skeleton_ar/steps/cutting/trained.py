@@ -1,27 +1,24 @@
 """Cuts a demonstration into the steps that a model was taught."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from skeleton_ar.core.arrays import Flags, Floats, Ints, moving_average
+from skeleton_ar.core.arrays import Floats, Ints, moving_average
 from skeleton_ar.core.segment import UNKNOWN, UNLABELLED, Segment
 from skeleton_ar.datasets.demonstration import Demonstration, movement
 from skeleton_ar.models.folder import ModelFolder
 from skeleton_ar.steps.cutting.description import Describer, Description
 from skeleton_ar.steps.cutting.examples import StepExamples
+from skeleton_ar.steps.cutting.novelty import NoveltyDetector
 from skeleton_ar.steps.cutting.viterbi import best_path, switching
 from skeleton_ar.steps.cutting.warping import Route
 from skeleton_ar.system.torch_on_demand import require_torch
 
 _SWITCH_PRICE, _MOST_SURPRISE = 6.0, 5.0
 _IGNORED_COST = 0.5
-# A movement is unknown if it is so much further from the examples than this recording's steps
-# usually are, within these bounds. In a script, coming at the right time speaks for a step too.
-_NOVELTY, _NOVELTY_A_JUMP_PRICE, _NOVELTY_BOUNDS = 1.65, 0.06, (0.07, 0.25)
-_NOVEL_TICKS, _LEAST_UNKNOWN_TICKS, _BOUNDARY_TICKS = 15, 10, 9
+_BOUNDARY_TICKS = 9
 
 
 class Boundary(NamedTuple):
@@ -53,6 +50,7 @@ class StepFinder:
             self._classes = np.concatenate(classes)
             starts = np.concatenate([np.diff(each, prepend=-2) != 0 for each in classes])
             self._route = Route(starts, self._classes <= 0, self._spec.jump_price)
+            self._novelty = NoveltyDetector(self._examples, self._classes, self._route)
 
     def cut(self, shown: Demonstration) -> Cut:
         shown = replace(shown, poses=shown.poses.in_layout(self._model.manifest.layout))
@@ -76,12 +74,10 @@ class StepFinder:
         extras = np.insert(extras, extras.shape[1], _IGNORED_COST, axis=1)  # for `UNLABELLED`
         rows = zip(own.costs(self._examples), extras, strict=True)
         path = self._route.follow(row + extra[self._classes] for row, extra in rows)
-        novelty = ((own.plain - self._examples.plain[path]) ** 2).sum(axis=1) / 2
         if weight < 1:
             classes = np.where(self._classes[path] == UNLABELLED, 0, self._classes[path])
             doubts = ((own.whole.vectors - self._examples.whole.vectors[path]) ** 2).sum(axis=1) / 2
-        tolerance = _NOVELTY + _NOVELTY_A_JUMP_PRICE * self._spec.jump_price
-        unknown = _unknown(classes, novelty, own.whole.weights, tolerance)
+        unknown = self._novelty.unknown(own, path, classes)
         return np.where(unknown, len(self._labels), classes), doubts
 
     def _network_scores(self, shown: Demonstration) -> Floats:
@@ -95,21 +91,3 @@ class StepFinder:
         with torch.inference_mode():
             logits = network(torch.from_numpy(features).to(self._device)[np.newaxis])[-1][0]
         return logits.T.log_softmax(dim=1).cpu().numpy()
-
-
-def _unknown(classes: Ints, novelty: Floats, weights: Floats, tolerance: float) -> Flags:
-    """A step is judged whole, and background moment by moment."""
-    scores = moving_average(novelty * weights, _NOVEL_TICKS) / moving_average(weights, _NOVEL_TICKS)
-    for run in _runs(classes):
-        if classes[run.start]:
-            scores[run] = np.average(novelty[run], weights=weights[run])
-    usual = np.median(scores[classes > 0]) if classes.any() else 0
-    unknown = scores > tolerance * np.clip(usual, *_NOVELTY_BOUNDS)
-    for run in _runs(unknown):
-        unknown[run] &= run.stop - run.start >= _LEAST_UNKNOWN_TICKS
-    return unknown
-
-
-def _runs(values: Ints | Flags) -> list[slice]:
-    edges = [0, *np.flatnonzero(values[1:] != values[:-1]) + 1, len(values)]
-    return [slice(*each) for each in pairwise(edges)]
