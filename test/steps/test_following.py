@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 
 from skeleton_ar.core.errors import InputError
@@ -53,6 +55,7 @@ def test_it_says_where_a_person_is_and_what_comes_next(script):
         (["abcd"], "bcd", ["skipped a"]),
         (["abcd"], "abbcd", ["repeated b"]),
         (["abcd"], "abcbd", ["repeated b"]),
+        (["abcd"], "acbd", ["skipped b", "unexpected b"]),
         (["abcd"], "ab......cd", ["overdue c"]),
         (["abcd"], "abc", ["unfinished d"]),
         (["abcd"], "abcd......abcd", []),
@@ -65,6 +68,12 @@ def test_it_says_where_a_person_is_and_what_comes_next(script):
 )
 def test_departures_are_flagged_once(script, shown, done, expected):
     assert flags(followed(script(*shown), done)) == expected
+
+
+def test_a_step_that_is_done_once_in_any_order_is_never_repeated(script):
+    for steps in script("abcd"), script("abcd", "abcd", "acd"):
+        for order in permutations("abcd"):
+            assert not any(flag.startswith("repeated") for flag in flags(followed(steps, order)))
 
 
 def test_a_skip_is_flagged_as_the_next_step_begins(script):

@@ -13,7 +13,7 @@ from skeleton_ar.steps.plans.script import Expected
 
 # What each departure costs a reading of the events. Recognition errs too, so the cheapest counts.
 _SKIPPING, _SKIPPING_MORE, _SKIPPING_OPTIONAL = 1.0, 0.5, 0.3
-_REPEATING, _UNEXPECTED = 0.8, 1.0
+_REPEATING, _MAKING_UP, _UNEXPECTED = 0.8, 0.8, 1.0
 _CLEAR_LEAD = 0.45  # over the next reading, from which on a departure is reported
 _OFTEN = 2
 _MOST_SKIPPED, _READINGS, _MOST_NOTES = 8, 12, 30
@@ -32,6 +32,7 @@ class _Reading(NamedTuple):
     cost: float
     reached: int  # how many of the script's steps have begun, or are past
     notes: tuple[_Note, ...] = ()
+    left_out: tuple[int, ...] = ()  # the places that are past, but weren't done
 
 
 class _Performer:
@@ -62,22 +63,30 @@ class _Performer:
         return unsaid
 
     def _read_on(self, reading: _Reading, label: str) -> Iterable[_Reading]:
-        cost, reached, notes = reading.cost, reading.reached, reading.notes[-_MOST_NOTES:]
-        done = [n for n, each in enumerate(self.script[:reached]) if label in each.labels]
-        at_once = reached - 1 in done
-        again = at_once or 0 < len(done) == self._counts[label]
-        note = _Note(*(("repeated", label, done[-1]) if again else ("unexpected", label, None)))
-        # A step that comes up often is too easily seen where it isn't to be told of.
-        price = _REPEATING if at_once else _UNEXPECTED + 1 / self._counts[label]
-        told = (note._replace(event=self._events),) * (self._counts[label] <= _OFTEN)
-        yield _Reading(cost + price, reached, notes + told)
-        skipping = _SKIPPING
+        reading = reading._replace(notes=reading.notes[-_MOST_NOTES:])
+        yield self._out_of_turn(reading, label)
+        (cost, reached, notes, left_out), skipping = reading, _SKIPPING
         for place, step in enumerate(self.script[reached : reached + _MOST_SKIPPED], reached):
             if label in step.labels:
-                yield _Reading(cost, place + 1, notes)
+                yield _Reading(cost, place + 1, notes, left_out)
+            left_out += (place,)
             cost += skipping if step.required else _SKIPPING_OPTIONAL
             if step.required:
                 notes, skipping = (*notes, _Note("skipped", step.labels[0], place)), _SKIPPING_MORE
+
+    def _out_of_turn(self, reading: _Reading, label: str) -> _Reading:
+        cost, reached, notes, left_out = reading
+        past = [n for n, each in enumerate(self.script[:reached]) if label in each.labels]
+        at_once, count = reached - 1 in past, self._counts[label]
+        price = _REPEATING if at_once else _UNEXPECTED + 1 / count
+        if count > _OFTEN:  # it is too easily seen where it isn't to be told of
+            return reading._replace(cost=cost + price)
+        note = _Note("unexpected", label, None, self._events)
+        if owed := [n for n in past if n in left_out]:
+            price, left_out = _MAKING_UP, tuple(n for n in left_out if n != owed[0])
+        elif at_once or len(past) == count:
+            note = _Note("repeated", label, past[-1], self._events)
+        return _Reading(cost + price, reached, (*notes, note), left_out)
 
 
 class PlanFollower:
