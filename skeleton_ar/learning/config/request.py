@@ -58,10 +58,12 @@ class Request:
     ) -> list[Layer]:
         """The preset, then the data if it is at hand, then the user."""
         base, overrides = self._base(layout, filmed, init), list(self._overrides())
-        if layout.has_hands and not init and self._given.get("model.selector.hands", True):
-            base.append(with_hands(stacked([*base, *overrides])))
-        elif init and init.crop.on_hand:
-            base.append(Layer("its pictures show no arms", {"loss.joint_weight": 0}))
+        draft, wanted = stacked([*base, *overrides]), not init or init.selector.hands
+        if init and init.architecture == draft.model.architecture:
+            if init.crop.on_hand:
+                base.append(Layer("its pictures show no arms", {"loss.joint_weight": 0}))
+        elif layout.has_hands and self._given.get("model.selector.hands", wanted):
+            base.append(with_hands(draft))
         rules = fitted(stacked([*base, *overrides]), data, init) if data else []
         layers = [*base, *rules, *overrides]
         return [*layers, *self._efforts(layers)]

@@ -66,12 +66,12 @@ def fitted(config: TrainingConfig, data: TrainingData, init: Manifest | None) ->
 def with_hands(config: TrainingConfig) -> Layer:
     """Decided before extraction. The papers' sizes and the puzzles need the whole body."""
     settings: dict[str, Any] = {"model.selector.hands": True}
-    if config.preset != "cpu" or config.puzzles or not config.model.sees_video:
+    if config.preset != "cpu" or config.puzzles:
         return Layer("there are hands", settings)
-    settings |= {
-        "model.crop": {"on_hand": True, "pixels": 80, "torsos": 1.25},
-        "loss.joint_weight": 0,
-    }
+    settings["model.crop"] = {"on_hand": True, "pixels": 80, "torsos": 1.25}
+    if not config.model.sees_video:
+        return Layer("there are hands; the crops are cached for the other architectures", settings)
+    settings["loss.joint_weight"] = 0
     return Layer(
         "the skeleton has the arms, so the pictures show the hand",
         settings | config.model.action.for_hands(),

@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 
 from skeleton_ar.core.layouts.coco import COCO
+from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.features.skeleton import FEATURES
+from skeleton_ar.learning.config.configuration import stacked
+from skeleton_ar.learning.config.request import Request
 from skeleton_ar.learning.config.rules import TrainingData
 from skeleton_ar.models.manifest import Manifest
 from support.people import STANDING, gesture_take
-from training.configs import config_for
+from training.configs import config_for, manifest_of
 
 MANIFEST = Manifest(("background", "a"))
 WAVE = gesture_take("wave")
@@ -89,3 +92,17 @@ def test_the_crop_is_as_tight_as_the_hands_allow(reach, trim):
     pose[COCO.find("wrists")] = pose[COCO.find("shoulders")].mean(axis=0) + (reach, 0)
     held = takes("a", 0, np.tile(pose, (len(WAVE.poses), 1, 1)), count=3)
     assert fitted_to(held).model.crop.trim == trim
+
+
+def test_a_skeleton_model_with_hands_has_the_crops_that_bccn_will_want():
+    def configured(architecture, init=None):
+        request = Request({"model.architecture": architecture})
+        return stacked(request.layers(COCO_HANDS, True, init, None))
+
+    skeleton, bccn = configured("skeleton"), configured("bccn")
+    assert skeleton.model.crop == bccn.model.crop
+    carried_on = configured("bccn", manifest_of(skeleton, MANIFEST.labels))
+    assert (carried_on.model.crop.on_hand, carried_on.loss.joint_weight) == (True, 0)
+    assert not configured(
+        "bccn", manifest_of(config_for("skeleton"), MANIFEST.labels)
+    ).model.crop.on_hand
