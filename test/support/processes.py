@@ -20,7 +20,8 @@ def executable(name):
 def started(name, *arguments, **options):
     """A process in a group of its own, as a shell would start it; the group ends with the block."""
     with subprocess.Popen(
-        [executable(name), *map(str, arguments)],
+        # Under nohup, it would inherit a deaf ear for SIGHUP.
+        ["env", "--default-signal", executable(name), *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
