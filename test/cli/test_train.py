@@ -10,9 +10,15 @@ from support.processes import machines, read_until, started
 pytestmark = pytest.mark.timeout(300)
 
 
-def test_a_model_whose_training_was_killed_knows_new_takes(command, clips, tmp_path):
+@pytest.fixture
+def quickly(tmp_path):
+    (config := tmp_path / "quick.yaml").write_text("action.batch: 6")
+    return "--effort", "0.1", "--config", config
+
+
+def test_a_model_whose_training_was_killed_knows_new_takes(command, clips, quickly, tmp_path):
     model = tmp_path / "model"
-    train = ("train", clips / "train", "-o", model, "--effort", "0.1")
+    train = ("train", clips / "train", "-o", model, *quickly)
     with started("skeleton-ar", *train) as killed:
         read_until(killed.stderr, "action:")
     assert not (model / "manifest.json").exists()
@@ -44,7 +50,9 @@ def test_two_machines_train_one_model(command, clips, tmp_path):
     assert "forced_accuracy_video" in json.loads(scores)
 
 
-def test_puzzles_start_a_quadruplet_that_runs_live(command, clips, swipe_and_wave, tmp_path):
+def test_puzzles_start_a_quadruplet_that_runs_live(
+    command, clips, swipe_and_wave, quickly, tmp_path
+):
     puzzles, model = tmp_path / "puzzles", tmp_path / "model"
     solved = json.loads(
         command("pretrain", clips, "-o", puzzles, "--overlay", "--effort", "0.02").out
@@ -53,7 +61,7 @@ def test_puzzles_start_a_quadruplet_that_runs_live(command, clips, swipe_and_wav
     assert solved["spatial"] > 50
     assert "train --init" in command("recognize", "x.mp4", "--model", puzzles, status=2).err
 
-    command("train", clips / "train", "-o", model, "--init", puzzles, "--effort", "0.1")
+    command("train", clips / "train", "-o", model, "--init", puzzles, *quickly)
     manifest = ModelFolder.open(model).manifest
     assert (manifest.architecture, manifest.crop.overlay) == ("quadruplet", True)
     with started("skeleton-ar", "run", swipe_and_wave[0], "--model", model) as run:
