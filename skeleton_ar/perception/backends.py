@@ -21,8 +21,10 @@ def has_weights(settings: PoseSettings) -> bool:
     return body and (not settings.hands or _holds_hands(hands))
 
 
-def create_estimator(settings: PoseSettings, *, silhouettes: bool = False) -> PoseEstimator:
-    body = _body_estimator(settings := settings.resolved(), silhouettes)
+def create_estimator(
+    settings: PoseSettings, *, silhouettes: bool = False, live: bool = False
+) -> PoseEstimator:
+    body = _body_estimator(settings := settings.resolved(), silhouettes, live)
     if not settings.hands:
         return body
     from skeleton_ar.perception.hands.estimator import WithHands
@@ -40,12 +42,12 @@ def _holds_hands(folder: Path) -> bool:
     return all((folder / name).exists() for name in HAND_NETWORKS)
 
 
-def _body_estimator(settings: PoseSettings, silhouettes: bool) -> PoseEstimator:
+def _body_estimator(settings: PoseSettings, silhouettes: bool, live: bool) -> PoseEstimator:
     limits: dict[str, Any] = {"min_score": settings.min_score, "max_people": settings.max_people}
     if settings.backend == "blazepose":
         from skeleton_ar.perception.blazepose.estimator import BlazePose
 
-        return BlazePose(settings.weights, silhouettes=silhouettes, **limits)
+        return BlazePose(settings.weights, silhouettes=silhouettes, live=live, **limits)
     require_torch("the back end keypoint_rcnn")
     from skeleton_ar.perception.keypoint_rcnn.estimator import KeypointRcnn, coco_network
     from skeleton_ar.perception.keypoint_rcnn.weights import coco_weights, load_weights

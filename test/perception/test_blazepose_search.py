@@ -10,6 +10,7 @@ from skeleton_ar.core.frame import Frame
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.time.stamps import to_stamp
 from skeleton_ar.io.sources.video import read_video
+from skeleton_ar.perception.backends import create_estimator
 from skeleton_ar.perception.blazepose.detector import BlazePoseDetector
 from skeleton_ar.perception.blazepose.landmarker import Fit
 from skeleton_ar.perception.blazepose.overlap import is_phantom_of
@@ -18,6 +19,7 @@ from skeleton_ar.perception.blazepose.region import Region
 from skeleton_ar.perception.estimator import Pose
 from skeleton_ar.perception.litert import LiteRtNetwork
 from skeleton_ar.perception.people_finder import PeopleFinder
+from skeleton_ar.perception.settings import PoseSettings
 from skeleton_ar.synthetic.scene import Performer, draw_scene, empty_room
 
 
@@ -50,6 +52,20 @@ def test_all_four_in_the_street_are_found_and_stay_apart(blazepose, street):
         people = finder.find(Frame(to_stamp(tenth / 10), street))
         assert sorted(people.tracks) == [1, 2, 3, 4]
         assert places(people) == pytest.approx([313, 452, 514, 670], abs=15)
+
+
+def test_live_the_first_search_is_spread_over_frames_and_finds_as_many(
+    blazepose, street, monkeypatch
+):
+    looks, call = [], LiteRtNetwork.__call__
+    monkeypatch.setattr(LiteRtNetwork, "__call__", lambda *a: looks.append(stamp) or call(*a))
+    PeopleFinder(blazepose).find(Frame(stamp := 0, street))
+    at_once, looks = len(looks), []
+    finder = PeopleFinder(create_estimator(PoseSettings("blazepose"), live=True))
+    for frame in range(90):
+        people = finder.find(Frame(stamp := to_stamp(frame / 15), street))
+    assert max(map(looks.count, set(looks))) < at_once / 3
+    assert places(people) == pytest.approx([313, 452, 514, 670], abs=15)
 
 
 def test_the_first_frame_needs_no_face(blazepose, no_faces):

@@ -1,5 +1,6 @@
 """BlazePose (Bazarevsky and others, 2020) for several people, on LiteRT."""
 
+import sys
 from pathlib import Path
 
 from skeleton_ar.core.arrays import Floats, Pixels
@@ -29,7 +30,13 @@ class BlazePose:
     layout = COCO
 
     def __init__(
-        self, weights: Path | None, *, min_score: float, max_people: int, silhouettes: bool
+        self,
+        weights: Path | None,
+        *,
+        min_score: float,
+        max_people: int,
+        silhouettes: bool,
+        live: bool,
     ) -> None:
         folder = mediapipe_weights(weights, DETECTOR, LANDMARKER)
         self._detector = BlazePoseDetector(folder / DETECTOR, min_score)
@@ -38,6 +45,8 @@ class BlazePose:
         )
         self._confirmer = BodyConfirmer(self._landmarker, min_score)
         self._min_score, self._max_people = min_score, max_people
+        # A camera doesn't wait, so a long look at one frame would miss the next second's actions.
+        self._places_at_once = 1 if live else sys.maxsize
         self._searched: Stamp = 0
         self.crowded = False
         self.reset()
@@ -48,6 +57,7 @@ class BlazePose:
         self._searched_image: Pixels | None = None
         self._room, self._quiet_searches = RoomWatch(), 0
         self._searches, self._scout = 0, Scout()
+        self._unswept: list[Region] | None = None
 
     def estimate(self, frame: Frame) -> list[Pose]:
         lost = self._follow(frame)
@@ -59,6 +69,7 @@ class BlazePose:
             self._searches |= 1  # the whole picture's turn
         if lost or self._search_is_due(frame):
             self._search(frame)
+        self._sweep(frame.image)
         return [fit.pose for fit in self._people]
 
     def _follow(self, frame: Frame) -> bool:
@@ -110,11 +121,20 @@ class BlazePose:
         image, self.crowded = frame.image, False
         unclear = self._search_faces(image)
         if not self._searches:
-            self._search_bodies(image, unclear + self._scout.everywhere(image), UPRIGHT)
-            sides = [place for fit in self._people for place in beside(fit.next_region)]
-            self._search_bodies(image, sides, UPRIGHT, narrow=True)
+            self._unswept = unclear + self._scout.everywhere(image)
         self._searched, self._searched_image = frame.stamp, image.copy()
         self._searches += 1
+
+    def _sweep(self, image: Pixels) -> None:
+        """Look once all over for those who were there from the start, and then beside them."""
+        if self._unswept is None:
+            return
+        count = len(self._people)
+        self._search_bodies(image, self._unswept[: self._places_at_once], UPRIGHT)
+        self._unswept = self._unswept[self._places_at_once :] or None
+        if self._unswept is None or len(self._people) > count:
+            sides = [place for fit in self._people for place in beside(fit.next_region)]
+            self._search_bodies(image, sides, UPRIGHT, narrow=True)
 
     def _search_faces(self, image: Pixels) -> list[Region]:
         """Returns the bodies of faces that are too faint to go by."""

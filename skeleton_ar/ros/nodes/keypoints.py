@@ -32,7 +32,8 @@ class KeypointsNode(FollowingNode):
     def __init__(self) -> None:
         super().__init__("keypoints")
         self.use_model(self.model)
-        self._finder, self._running = PeopleFinder(create_estimator(self._wanted)), self._wanted
+        self._finder = PeopleFinder(create_estimator(self._wanted, live=True))
+        self._running = self._wanted
         self._skeletons = self.create_publisher(PointCloud2, "skeletons", POINTS_QOS)
         self._skeletons_3d = self.create_publisher(PointCloud2, "skeletons_3d", POINTS_QOS)
         self._people = self.create_publisher(PoseArray, "people", POINTS_QOS)
@@ -83,7 +84,7 @@ class KeypointsNode(FollowingNode):
 
     def _find_people(self, image: AnyImage) -> None:
         if (wanted := self._wanted) != self._running:
-            self._finder.use(create_estimator(wanted))
+            self._finder.use(create_estimator(wanted, live=True))
             self._running = wanted
             self._offer_hands()
         if not self.settings["enabled"]:
