@@ -27,6 +27,7 @@ from skeleton_ar.pipeline.pipeline import Pipeline
 
 _PEERS = Path(__file__).with_name("peers.py")
 _ON_THE_CPU = ("--device", "cpu")
+_SETTLING_SECONDS = 8  # until a room with somebody in it has been searched once
 
 
 def recognize(given: argparse.Namespace) -> None:
@@ -59,10 +60,11 @@ def ready(given: argparse.Namespace) -> None:
 
 def live(given: argparse.Namespace) -> None:
     for name, change in (("busy 30", np.asarray), ("empty 30", videos.empty_room)):
-        video, seconds = videos.busy(given.data, name, change, fps=30), videos.BUSY_SECONDS - 5
+        video = videos.busy(given.data, name, change, fps=30)
+        seconds = videos.BUSY_SECONDS - _SETTLING_SECONDS - 2
         with tempfile.TemporaryDirectory() as folder:
             with playing(video, "--output-bag", f"{folder}/run", *_ON_THE_CPU) as graph:
-                time.sleep(3)  # until the room has been searched once
+                time.sleep(_SETTLING_SECONDS)
                 before = graph.cpu_seconds()
                 time.sleep(seconds)
                 after, megabytes = graph.cpu_seconds(), graph.megabytes()
@@ -71,10 +73,12 @@ def live(given: argparse.Namespace) -> None:
         frames, seen = 30 * videos.BUSY_SECONDS, stages["keypoints"].counts
         skipped = stages["camera"].counts["skipped"] + seen["skipped"]
         results = stages["action"].latencies_ms
+        settled = results[len(results) * _SETTLING_SECONDS // videos.BUSY_SECONDS :]
         print(
             f"Live, {name} fps: {sum(cores.values()):.2f} "
             f"cores {cores}; {megabytes:.0f} MB PSS; {len(results) / videos.BUSY_SECONDS:.1f} "
-            f"results a second, p95 {np.percentile(results, 95):.0f} ms; of {frames} frames, "
+            f"results a second, p95 {np.percentile(settled, 95):.0f} ms once settled and "
+            f"{np.percentile(results, 95):.0f} ms in all; of {frames} frames, "
             f"{skipped} skipped and {frames - skipped - seen['processed']} lost"
         )
 
