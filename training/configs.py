@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from skeleton_ar.core.joints import JointLayout
 from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.learning.config.configuration import stacked
@@ -17,13 +18,14 @@ def config_for(
     architecture: str = "bccn",
     settings: Settings | None = None,
     *,
+    layout: JointLayout = COCO,
     data: TrainingData | None = None,
     init: Manifest | None = None,
     **options: Any,
 ) -> TrainingConfig:
     """`options` are those of a `Request`. Without data, it is the preset's."""
     request = Request({"model.architecture": architecture, **(settings or {})}, **options)
-    return stacked(request.layers(COCO, True, init, data))
+    return stacked(request.layers(layout, True, init, data))
 
 
 def manifest_of(config: TrainingConfig, labels: Sequence[str]) -> Manifest:

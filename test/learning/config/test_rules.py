@@ -7,8 +7,6 @@ from skeleton_ar.core.layouts.coco import COCO
 from skeleton_ar.core.layouts.coco_hands import COCO_HANDS
 from skeleton_ar.core.segment import Segment
 from skeleton_ar.features.skeleton import FEATURES
-from skeleton_ar.learning.config.configuration import stacked
-from skeleton_ar.learning.config.request import Request
 from skeleton_ar.learning.config.rules import TrainingData
 from skeleton_ar.models.manifest import Manifest
 from support.people import STANDING, gesture_take
@@ -95,14 +93,9 @@ def test_the_crop_is_as_tight_as_the_hands_allow(reach, trim):
 
 
 def test_a_skeleton_model_with_hands_has_the_crops_that_bccn_will_want():
-    def configured(architecture, init=None):
-        request = Request({"model.architecture": architecture})
-        return stacked(request.layers(COCO_HANDS, True, init, None))
-
-    skeleton, bccn = configured("skeleton"), configured("bccn")
+    skeleton, bccn = (config_for(each, layout=COCO_HANDS) for each in ("skeleton", "bccn"))
     assert skeleton.model.crop == bccn.model.crop
-    carried_on = configured("bccn", manifest_of(skeleton, MANIFEST.labels))
+    carried_on = config_for("bccn", layout=COCO_HANDS, init=manifest_of(skeleton, MANIFEST.labels))
     assert (carried_on.model.crop.on_hand, carried_on.loss.joint_weight) == (True, 0)
-    assert not configured(
-        "bccn", manifest_of(config_for("skeleton"), MANIFEST.labels)
-    ).model.crop.on_hand
+    handless = manifest_of(config_for("skeleton"), MANIFEST.labels)
+    assert not config_for("bccn", layout=COCO_HANDS, init=handless).model.crop.on_hand
