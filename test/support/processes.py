@@ -55,6 +55,7 @@ def machines(stack, folder, *arguments):
         port = free.getsockname()[1]
     meeting = ("--nnodes=2", "--master-addr=127.0.0.1", f"--master-port={port}")
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
+    environment["RES_OPTIONS"] = "attempts:0"  # or torch asks a name server about each connection
     pair = []
     for rank in "01":
         (folder / rank).mkdir(exist_ok=True)

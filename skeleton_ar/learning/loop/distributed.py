@@ -8,6 +8,10 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import torch
+
+# Imported later, as an optimizer would, it keeps the process group in its default arguments.
+# The group's threads then outlive it, and may abort the process while Python exits.
+import torch.distributed.nn
 from torch import distributed, nn
 
 T = TypeVar("T")

@@ -7,6 +7,7 @@ from support.processes import machines
 
 SCRIPT = """
 import json
+import time
 from pathlib import Path
 
 import torch
@@ -32,6 +33,10 @@ def draw(size, rng):
     return (torch.tensor(drawn[-1]) - 0.25,)
 
 
+def gloo_threads():
+    return sum("gloo" in name.read_text() for name in Path("/proc/self/task").glob("*/comm"))
+
+
 with distributed_context("cpu") as context:
     drawn, first, resumed = [], Mean(), Mean()
     for objective in (first, resumed):
@@ -39,7 +44,10 @@ with distributed_context("cpu") as context:
         loop.fit("phase", objective, draw, Schedule(60, 8, 0.05))
     values = [first.value.item(), resumed.value.item()]
     shared = context.share_out(lambda items: [[item, context.rank] for item in items], "abc")
-    print(json.dumps({"values": values, "drawn": drawn, "shared": shared}))
+    during = gloo_threads()
+time.sleep(1)  # Linux lists a thread for a moment after it has been joined
+threads = [during, gloo_threads()]
+print(json.dumps({"values": values, "drawn": drawn, "shared": shared, "threads": threads}))
 """
 
 
@@ -55,3 +63,5 @@ def test_two_machines_share_the_batch_the_gradients_and_the_leaders_checkpoint(t
     assert leader["drawn"][0][0] != pytest.approx(other["drawn"][0][0] - 1)
     assert leader["shared"] == other["shared"] == [["a", 0], ["b", 1], ["c", 0]]
     assert not any((tmp_path / "1").iterdir())
+    for during, after in (leader["threads"], other["threads"]):
+        assert during > after == 0
