@@ -21,6 +21,7 @@ def test_a_model_whose_training_was_killed_knows_new_takes(command, clips, quick
     train = ("train", clips / "train", "-o", model, *quickly)
     with started("skeleton-ar", *train) as killed:
         read_until(killed.stderr, "action:")
+        killed.kill()
     assert not (model / "manifest.json").exists()
     log = command(*train).err
     assert ("selector:" in log, "action:" in log) == (False, True)

@@ -31,6 +31,10 @@ def started(name, *arguments, **options):
         try:
             yield process
         finally:
+            # A killed node may hold a lock of Fast DDS, and crash the next node that closes.
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(10)
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
 
