@@ -19,8 +19,6 @@ def test_each_action_gets_a_panel_and_at_picks_one(command, swipe_and_wave, tmp_
     assert re.findall(r"(\w+) \(\d+%\) was announced", caplog.text) == ["wave"]
     both, one = (cv2.imread(str(tmp_path / name)) for name in ("all.png", "one.PNG"))
     assert len(both) == pytest.approx(2 * len(one), abs=2)
-    late = command("explain", video, "-o", tmp_path / "all.png", "--at", "99", status=2)
-    assert "nobody is seen at 99 s" in late.err
 
 
 def test_an_empty_room_has_nothing_to_explain(command, tmp_path):
@@ -36,3 +34,7 @@ def test_it_says_why_a_taught_action_did_not_fire(command, tmp_path, caplog):
     command("explain", other, "--model", model, "-o", tmp_path / "why.svg")
     assert re.search(r"No event: the nearest, cheer, has \d+% and needs 70%", caplog.text)
     assert "earest example" in (tmp_path / "why.svg").read_text()
+    late = command(
+        "explain", other, "--model", model, "-o", tmp_path / "late.png", "--at", "99", status=2
+    )
+    assert "nobody is seen at 99 s" in late.err

@@ -16,7 +16,16 @@ def quickly(tmp_path):
     return "--effort", "0.1", "--config", config
 
 
-def test_a_model_whose_training_was_killed_knows_new_takes(command, clips, quickly, tmp_path):
+@pytest.fixture
+def barely(tmp_path):
+    """For a model whose answers don't matter."""
+    (config := tmp_path / "bare.yaml").write_text("sampling.distractor_weight: 0\naction.batch: 4")
+    return "--effort", "0.001", "--config", config
+
+
+def test_a_model_whose_training_was_killed_knows_new_takes(
+    command, clips, quickly, barely, tmp_path
+):
     model = tmp_path / "model"
     train = ("train", clips / "train", "-o", model, *quickly)
     with started("skeleton-ar", *train) as killed:
@@ -35,14 +44,14 @@ def test_a_model_whose_training_was_killed_knows_new_takes(command, clips, quick
 
     fewer = shutil.copytree(clips / "test", tmp_path / "fewer")
     (fewer / "hello").rename(fewer / "background")
-    command("train", fewer, "-o", model, "--init", model, "--effort", "0.001")
+    command("train", fewer, "-o", model, "--init", model, *barely)
     assert ModelFolder.open(model).manifest.labels == ("background", "go away")
 
 
-def test_two_machines_train_one_model(command, clips, tmp_path):
+def test_two_machines_train_one_model(command, clips, barely, tmp_path):
     train = ("train", clips / "train", "-o", "model", "--variant", "slowfast-skeleton")
     with ExitStack() as stack:
-        pair = machines(stack, tmp_path, "-m", "skeleton_ar", *train, "--effort", "0.005")
+        pair = machines(stack, tmp_path, "-m", "skeleton_ar", *train, *barely)
         logs = [machine.communicate()[1] for machine in pair]
     assert [machine.returncode for machine in pair] == [0, 0], logs
     assert ["In 2 held-out takes" in log for log in logs] == [True, False]
@@ -56,7 +65,7 @@ def test_puzzles_start_a_quadruplet_that_runs_live(
 ):
     puzzles, model = tmp_path / "puzzles", tmp_path / "model"
     solved = json.loads(
-        command("pretrain", clips, "-o", puzzles, "--overlay", "--effort", "0.02").out
+        command("pretrain", clips / "train", "-o", puzzles, "--overlay", "--effort", "0.02").out
     )
     assert solved.keys() == {"spatial", "temporal", "skeleton"}
     assert solved["spatial"] > 50

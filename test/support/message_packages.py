@@ -56,6 +56,7 @@ foreach(package ament_cmake rosidl_default_generators {needs})
   find_package(${{package}} REQUIRED)
 endforeach()
 rosidl_generate_interfaces({package} {files} DEPENDENCIES {needs})
+set_target_properties({package}__rosidl_generator_c PROPERTIES UNITY_BUILD OFF) # its names clash
 ament_package()
 """
 
@@ -79,6 +80,8 @@ def environment_with(package, messages, folder, base=os.environ):
         f"-DCMAKE_INSTALL_PREFIX={installed}",
         f"-DPython3_EXECUTABLE={sys.executable}",
         "-DBUILD_TESTING=OFF",
+        "-DCMAKE_UNITY_BUILD=ON",
+        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
     )
     environment = os.environ | {"AMENT_PREFIX_PATH": str(ros)}
     for step in ([".", "-Bbuild", *options], ["--build", "build", "-j2"], ["--install", "build"]):
