@@ -47,16 +47,23 @@ def labels(folder, clips):
     save_performance(folder / "right.npz", ["wave", "clap"], 9)
     save_mirror_image(folder / "right.npz", folder / "left.npz")
     quick = "selector.iterations: 120\naction.iterations: 20\ncalibration.held_out_share: 0\n"
-    quick += "sampling.distractor_weight: 0\nsilence.examples: 0\n"
-    (folder / "quick.yaml").write_text(quick)
+    (folder / "quick.yaml").write_text(quick + "sampling.distractor_weight: 0")
     (folder / "mirror.yaml").write_text(quick + "augmentation.mirror: {wave: wave}")
-    shutil.copytree(clips / "train", folder / "clips")
     shutil.copy(clips / "test/hello/3.mp4", folder / "hello.mp4")
 
     commands = [
         ["train", "takes", "-o", "torso", "--config", "mirror.yaml"],
         ["recognize", "right.npz", "left.npz", "--model", "torso"],
-        ["train", "clips", "-o", "glance", "--arch", "glance", "--config", "quick.yaml"],
+        [
+            "train",
+            str(clips / "train"),
+            "-o",
+            "glance",
+            "--arch",
+            "glance",
+            "--config",
+            "quick.yaml",
+        ],
         ["recognize", "hello.mp4", "--model", "glance"],
     ]
     printed = subprocess.check_output(

@@ -65,7 +65,7 @@ def test_puzzles_start_a_quadruplet_that_runs_live(
 ):
     puzzles, model = tmp_path / "puzzles", tmp_path / "model"
     solved = json.loads(
-        command("pretrain", clips / "train", "-o", puzzles, "--overlay", "--effort", "0.02").out
+        command("pretrain", clips, "-o", puzzles, "--overlay", "--effort", "0.02").out
     )
     assert solved.keys() == {"spatial", "temporal", "skeleton"}
     assert solved["spatial"] > 50
